@@ -1,0 +1,1 @@
+"""Saved Cypher queries and the Browser style."""

@@ -1,0 +1,1 @@
+"""Triples to vectors: train, evaluate, write back, predict."""

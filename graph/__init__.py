@@ -1,0 +1,1 @@
+"""Run or reach Neo4j, write claims, decide facts and read them."""

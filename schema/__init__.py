@@ -1,0 +1,1 @@
+"""The vocabulary, the plain values that sources yield, and their normal forms."""

@@ -1,0 +1,1 @@
+"""A knowledge graph of large language models, with the evidence for every fact."""

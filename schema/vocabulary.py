@@ -106,3 +106,6 @@ class Status(StrEnum):
 
 SURE = 0.7
 """A claim below this confidence is kept, but alone makes neither a fact nor an entity."""
+
+FORMAT_VERSION = 1
+"""The layout of a stored graph. A graph with a higher one is refused untouched."""

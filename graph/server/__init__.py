@@ -1,0 +1,1 @@
+"""Neo4j Community, run from its jars for users who have no server of their own."""

@@ -1,0 +1,119 @@
+"""What a model's name says: which model it is, its size, and the families that it would belong to."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from llmkg.schema.model_tokens import Role, Tag, Tokens, tokenize
+from llmkg.schema.spelling import fold, join, squash
+from llmkg.schema.tables import Row, items, read_table, spellings
+
+
+class ModelName(NamedTuple):
+    key: str
+    """Equal for the spellings of one model. The Hub owner is no part of it."""
+    group: str
+    """Shared by a family and all its variants."""
+    owner: str
+    """The Hub account in lower case, where the name is written as a Hub id."""
+    name: str
+    """As written, without the owner."""
+    size: int | None
+    """The total that the name states; `8x7B` states none."""
+    sized: bool
+    """The name fixes one size, perhaps in words."""
+    families: tuple[str, ...]
+    """The keys of the models that this would be a variant of, nearest first."""
+    snapshot: bool
+    """It may have come out later than its family, so it must not inherit a release date."""
+
+
+_HUB_ID = re.compile(r"(?:[\w.@:~-]+/)*([A-Za-z0-9][\w.-]*)/((?=[^/\s]*[A-Za-z])[^/\s]+)", re.ASCII)
+_GLOSS = re.compile(r"([^()]+)\(([^\W\d]+(?:[ -][^\W\d]+)+)\)")
+_LATER_SIZE_WORDS = frozenset(("mini", "nano", "micro", "tiny"))
+
+
+@lru_cache(maxsize=1 << 16)
+def parse_model(name: str) -> ModelName:
+    name = " ".join(name.split())
+    owner = ""
+    if hub_id := _HUB_ID.fullmatch(name):
+        owner, name = hub_id[1].lower(), hub_id[2]
+    stem, tags, size = _canonical(_tokens(name))
+    group = join(stem) or fold(name)
+    return ModelName(
+        key=_key(group, tags),
+        group=group,
+        owner=owner,
+        name=name,
+        size=size,
+        sized=any(tag.role >= Role.SIZE for tag in tags),
+        families=_families(group, tags),
+        snapshot=any(
+            tag.role in (Role.SETTING, Role.PRECISION, Role.SNAPSHOT, Role.TIER) or tag.text in _LATER_SIZE_WORDS
+            for tag in tags
+        ),
+    )
+
+
+def find_model(key: str) -> Row | None:
+    """The alias table's row for a key."""
+    return _listed_models().get(key)
+
+
+def _key(group: str, tags: tuple[Tag, ...]) -> str:
+    return " ".join([group, *(tag.text for tag in reversed(tags))])
+
+
+def _families(group: str, tags: tuple[Tag, ...]) -> tuple[str, ...]:
+    roles = sorted({tag.role for tag in tags})
+    keys = []
+    # Counting in binary drops the lowest roles first, and so lists the nearest family first.
+    for dropped in range(1, 1 << len(roles)):
+        kept = {role for bit, role in enumerate(roles) if not dropped >> bit & 1}
+        keys.append(_key(group, tuple(tag for tag in tags if tag.role in kept)))
+    return tuple(keys)
+
+
+def _without_gloss(name: str) -> str:
+    """`PaLM (Pathways Language Model)` is PaLM, where the brackets spell the name out."""
+    if gloss := _GLOSS.fullmatch(name):
+        short, long = squash(gloss[1]), squash(gloss[2])
+        letters = iter(long)
+        if short[:1] == long[:1] and all(letter in letters for letter in short):
+            return gloss[1]
+    return name
+
+
+def _tokens(name: str) -> Tokens:
+    tokens = tokenize(_without_gloss(name))
+    for length in range(min(len(tokens.stem), 6), 0, -1):
+        if prefix := _prefixes().get(join(tokens.stem[:length])):
+            return tokens._replace(stem=prefix + tokens.stem[length:])
+    return tokens
+
+
+def _written_key(tokens: Tokens) -> str:
+    return _key(join(tokens.stem), tokens.tags)
+
+
+def _canonical(tokens: Tokens) -> Tokens:
+    return _aliases().get(_written_key(tokens), tokens)
+
+
+@cache
+def _prefixes() -> dict[str, tuple[str, ...]]:
+    """Other ways to begin a family's name, which hold for all its versions and variants."""
+    rows = read_table("model_prefixes")
+    return {join(tokenize(alias).stem): tokenize(row["name"]).stem for row in rows for alias in items(row["aliases"])}
+
+
+@cache
+def _aliases() -> dict[str, Tokens]:
+    rows = read_table("models")
+    return {_written_key(_tokens(alias)): _tokens(row["name"]) for row in rows for alias in items(row["aliases"])}
+
+
+@cache
+def _listed_models() -> dict[str, Row]:
+    return {_written_key(_tokens(spellings(row)[0])): row for row in read_table("models")}

@@ -1,0 +1,175 @@
+"""Cut a model's name into its stem and the tags that mark a variant."""
+
+import re
+from decimal import Decimal
+from enum import IntEnum
+from typing import NamedTuple
+
+from llmkg.schema.spelling import fold, is_word_character
+
+
+class Role(IntEnum):
+    """What a tag tells apart. Dropping a lower role leads to a nearer relative."""
+
+    SETTING = 0  # how it is run: thinking, high, 32k
+    PRECISION = 1
+    SNAPSHOT = 2
+    TUNING = 3
+    SIZE = 4
+    SIZE_WORD = 5
+    TIER = 6  # a maker's own words for its sizes: Opus, Flash
+
+
+class Tag(NamedTuple):
+    role: Role
+    text: str
+
+
+class Tokens(NamedTuple):
+    stem: tuple[str, ...]
+    """Family words and versions, in the order written."""
+    tags: tuple[Tag, ...]
+    """Sorted, since `Claude 4 Opus` is `Claude Opus 4`."""
+    size: int | None
+
+
+def _tags(role: Role, names: str) -> dict[str, Tag]:
+    return {name: Tag(role, name) for name in names.split()}
+
+
+_TAG_WORDS = {
+    **_tags(Role.SETTING, "thinking nothinking online"),
+    **_tags(Role.PRECISION, "gguf ggml gptq awq mlx bnb onnx"),
+    **_tags(Role.SNAPSHOT, "preview exp beta alpha latest"),
+    **_tags(Role.TUNING, "instruct chat cased uncased"),
+    **_tags(Role.SIZE_WORD, "nano micro tiny mini small base medium large xl xxl xlarge xxlarge huge"),
+    **dict.fromkeys(("it", "instruction", "inst"), Tag(Role.TUNING, "instruct")),
+    "experimental": Tag(Role.SNAPSHOT, "exp"),
+}
+_EFFORTS = _tags(Role.SETTING, "minimal low medium high xhigh")
+_FAMILY_TAG_WORDS = {
+    "claude": _tags(Role.TIER, "opus sonnet haiku"),
+    "gemini": _tags(Role.TIER, "ultra pro flash lite nano"),
+    "nova": _tags(Role.TIER, "premier pro lite micro"),
+    "gemma": {"pt": Tag(Role.TUNING, "pt")},
+}
+# For these makers a size word names a product line, with its own dates and licences: Mistral Large is no Mistral 7B.
+_PRODUCT_LINES = frozenset(
+    ("mistral", "magistral", "devstral", "pixtral", "voxtral", "yi", "hunyuan", "solar", "llama", "qwen", "trinity")
+)
+_REASONERS = re.compile(r"gpt(?:[5-9]|oss)|o\d|grok|gemini|claude")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH_NAME = "(?:" + "|".join(_MONTHS) + ")(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
+_SCALES = {"m": 10**6, "b": 10**9, "t": 10**12}
+_GREEK = str.maketrans(
+    {"α": " alpha ", "β": " beta ", "γ": " gamma ", "δ": " delta ", "μ": " mu ", "π": " pi ", "σ": " sigma "}
+    | {"φ": " phi ", "ω": " omega ", "+": " plus ", "×": "x"}
+)
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r":free$|\(free\)$|(?<=.)[-_ ]hf\b|(?:-v\d)?:0$", ""),  # a host's packaging of the same weights
+        (r"(?<=-\d)_(?=\d[bm](?![a-z]))|(?<=(?<![\d.])\d)[-_ ](?=\d(?![\da-z]|\.\d))", "."),  # 1_6b, claude-3-5
+        (r"(?<![\d.x])(\d{1,2})b(\d)(?![\da-z.])", r"\1.\2b"),  # bloom-1b7
+        (r"(?<=\d)[ -]?([mb])illion(?:[ -]param(?:eter)?s?)?\b", r"\1"),
+        (r"(?<=\d) b\b|(?<=\d)bn\b", "b"),
+        (r"(?<=\d[mb])[ -]param(?:eter)?s?\b", ""),
+        (r"\bnon?[- ]thinking", "nothinking"),
+        (r"\binstruction[- ]tuned\b", "instruct"),
+    )
+]
+_TOKEN = re.compile(
+    rf"""
+    (?<![\d.])(?:
+        20(?P<day>[12]\d-?{_MONTH}-?{_DAY})
+      | 20(?P<month>[12]\d-{_MONTH})
+      | (?P<month_first>{_MONTH})-20(?P<year_last>[12]\d)
+      | (?<![a-z])(?P<month_name>{_MONTH_NAME})[-. ]*(?:20|')?(?P<year>[12]\d)
+      | (?P<stamp>{_MONTH}-?{_DAY}|2[3-9]\.?{_MONTH}|2[3-9]{_MONTH}{_DAY}|20[12]\d|00\d)
+    )(?![\da-z]|\.\d)
+    | (?P<mixture>\d+x\d+(?:\.\d+)?[bm]|\d+e)(?![a-z\d])
+    | (?<![a-z])(?P<active>[ae]\d+(?:\.\d+)?[bm])(?![a-z])
+    | (?P<size>\d{{1,4}}(?:\.\d{{1,3}})?[mbt])(?![a-z])
+    | (?P<context>\d+k)(?![a-z])
+    | (?<![a-z])(?P<precision>(?:mx|nv)?(?:fp|bf|int|nf)\d+|\d+-?bit|q\d_(?:k(?:_[sml])?|\d)|w\da\d+)(?![a-z\d])
+    | (?P<number>(?:(?<![a-z])v\.?)?\d+(?:\.\d+)*)
+    | (?P<word>[^\d\s\x00-\x60\x7b-\x7f]+)
+    """,
+    re.VERBOSE,
+)
+_ZERO_MINOR = re.compile(r"(?:\.0)+$")
+
+
+def tokenize(name: str) -> Tokens:
+    stem: list[str] = []
+    tags: set[Tag] = set()
+    size = None
+    for match in _TOKEN.finditer(_prepare(name)):
+        text, kind = match[0], match.lastgroup
+        sized = any(tag.role is Role.SIZE for tag in tags)
+        if kind == "number":
+            number = _ZERO_MINOR.sub("", text.lstrip("v."))
+            if stem and (number.startswith("0.") or (sized and text[0] == "v" and number == "1")):
+                tags.add(Tag(Role.SNAPSHOT, "v" + number))
+            else:
+                stem.append(number)
+        elif not stem:
+            stem.append(text)
+        elif kind == "size":
+            count = int(Decimal(text[:-1]) * _SCALES[text[-1]])
+            if count < 10**7:  # Qwen2.5-7B-1M: a context length
+                tags.add(Tag(Role.SETTING, text))
+            elif sized:
+                stem.append(text)
+            else:
+                size = count
+                tags.add(Tag(Role.SIZE, f"{Decimal(count).scaleb(-9).normalize():f}b"))
+        elif kind == "active":
+            if not sized:  # Qwen3-235B is Qwen3-235B-A22B
+                tags.add(Tag(Role.SIZE, text))
+        elif kind == "mixture":
+            tags.add(Tag(Role.SIZE, text))
+            size = None if text[-1] == "e" else size  # the 17B of 17B-128E is the active count
+        elif tag := _tag(match, stem):
+            tags.add(tag)
+        else:
+            stem.append(text)
+    return Tokens(tuple(stem), tuple(sorted(tags)), size)
+
+
+def _prepare(name: str) -> str:
+    text = fold(name).translate(_GREEK)
+    if not text.isascii():
+        text = "".join(character if character.isascii() or is_word_character(character) else " " for character in text)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def _tag(match: re.Match[str], stem: list[str]) -> Tag | None:
+    text = match[0]
+    match match.lastgroup:
+        case "word":
+            return _word_tag(text, stem)
+        case "context":
+            return Tag(Role.SETTING, text)
+        case "precision":
+            return Tag(Role.PRECISION, text.replace("-", ""))
+        case "year_last":
+            return Tag(Role.SNAPSHOT, match["year_last"] + match["month_first"])
+        case "year":
+            return Tag(Role.SNAPSHOT, f"{match['year']}{_MONTHS.index(text[:3]) + 1:02}")
+    return Tag(Role.SNAPSHOT, re.sub(r"\D", "", match["day"] or match["month"] or text))
+
+
+def _word_tag(word: str, stem: list[str]) -> Tag | None:
+    if word in _EFFORTS and _REASONERS.search("".join(stem)):
+        return _EFFORTS[word]
+    for family in stem[:2]:  # the maker's name may come first
+        if word in _FAMILY_TAG_WORDS.get(family, ()):
+            return _FAMILY_TAG_WORDS[family][word]
+    tag = _TAG_WORDS.get(word)
+    if tag and tag.role is Role.SIZE_WORD and word != "base" and stem[0] in _PRODUCT_LINES:
+        return None
+    return tag

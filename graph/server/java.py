@@ -18,6 +18,8 @@ _FLAGS = [
     "--sun-misc-unsafe-memory-access=allow",
     "-Dlog4j2.disable.jmx=true",
     "-Djava.awt.headless=true",
+    # Commands are short: the optimising compiler would use more processor time than it saves.
+    "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
 ]
@@ -34,7 +36,7 @@ def run_admin(home: Home, jars: Path, *arguments: str) -> None:
     write_private(argument_file, " ".join(["org.neo4j.cli.AdminTool", *quoted]))
     try:
         result = subprocess.run(
-            [*java_command(jars), "-XX:TieredStopAtLevel=1", f"@{argument_file}"],
+            [*java_command(jars), f"@{argument_file}"],
             env=os.environ | {"NEO4J_HOME": str(home.neo4j), "NEO4J_CONF": str(home.neo4j / "conf")},
             stdin=subprocess.DEVNULL,
             capture_output=True,

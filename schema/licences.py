@@ -16,11 +16,13 @@ class Terms(NamedTuple):
 
 
 _FILLER = re.compile(r"\b(?:the|licen[cs]ed?|agreement|version|under)\b|(?<![a-z])v(?=\d)|(?<=gpl)v|(?<=\d)\.0\b")
+# Meta dropped the capitals with Llama 2, so they alone tell the first, non-commercial licence from the later ones.
+_FIRST_LLAMA = re.compile(r"\bLLaM[Aa](?= [Ll]icen[cs]e|$)")
 _ANSWERS = {"yes": True, "no": False, "": None}
 
 
 def licence_key(name: str) -> str:
-    return squash(_FILLER.sub(" ", fold(name))) or squash(name)
+    return squash(_FILLER.sub(" ", fold(_FIRST_LLAMA.sub("Llama 1", name)))) or squash(name)
 
 
 def find_licence(name: str) -> Row | None:

@@ -4,30 +4,9 @@ import re
 from functools import cache, lru_cache
 
 from llmkg.schema.spelling import fold, join, words
-from llmkg.schema.tables import Row, index, items, read_table
+from llmkg.schema.tables import Row, index, items, read_table, spellings
 
-_LEGAL_FORMS = frozenset(
-    [
-        "inc",
-        "incorporated",
-        "ltd",
-        "limited",
-        "llc",
-        "corp",
-        "corporation",
-        "co",
-        "company",
-        "gmbh",
-        "ag",
-        "sas",
-        "plc",
-        "pbc",
-        "pte",
-        "pvt",
-        "bv",
-        "oy",
-    ]
-)
+_LEGAL_FORM = re.compile("inc|incorporated|ltd|limited|llc|corp|corporation|co|company|gmbh|ag|sas|plc|pbc|pte|pvt|bv")
 _GENERIC_WORDS = "ai|labs?|research|team|group|technolog(?:y|ies)|tech|inc|org|official|hq|community|models"
 _GENERIC_ENDING = re.compile(rf"(?<=.{{3}})(?:{_GENERIC_WORDS})+$")
 _ACRONYM_IN_BRACKETS = re.compile(r"(?<=\S) ?\((?=[^()]*[A-Z][^()]*[A-Z])[\w&*.-]+\)$")
@@ -43,7 +22,7 @@ _LONGEST_NAME_IN_PARTS = 4
 
 def _name_words(name: str) -> list[str]:
     parts = words(_ACRONYM_IN_BRACKETS.sub("", name.strip()))
-    while len(parts) > 1 and parts[-1] in _LEGAL_FORMS:
+    while len(parts) > 1 and _LEGAL_FORM.fullmatch(parts[-1]):
         parts.pop()
     return parts[1:] if len(parts) > 1 and parts[0] == "the" else parts
 
@@ -54,47 +33,71 @@ def organization_key(name: str) -> str:
 
 
 def find_organization(name: str) -> Row | None:
-    return index("organizations", organization_key).get(organization_key(name))
+    """The table's row for a spelling, or for an official Hub account written in place of one."""
+    row = index("organizations", organization_key).get(organization_key(name))
+    return row or next((row for row in _accounts().get(name.lower(), ()) if name in items(row["accounts"])), None)
 
 
 @cache
-def _accounts() -> dict[str, Row]:
-    return {account.lower(): row for row in read_table("organizations") for account in items(row["accounts"])}
+def _accounts() -> dict[str, list[Row]]:
+    """A joint project's account is listed under each partner, its main owner first."""
+    accounts: dict[str, list[Row]] = {}
+    for row in read_table("organizations"):
+        for account in items(row["accounts"]):
+            accounts.setdefault(account.lower(), []).append(row)
+    return accounts
 
 
 def maker_of_account(hub_owner: str) -> str | None:
     """The organization whose official Hub account this is. A look-alike account is nobody's."""
-    row = _accounts().get(hub_owner.lower())
-    return row["name"] if row else None
+    rows = _accounts().get(hub_owner.lower())
+    return rows[0]["name"] if rows else None
 
 
-@lru_cache(maxsize=1 << 14)
-def _maker(name: str) -> str:
-    """One string for an organization, its labs and its accounts."""
-    row = _accounts().get(name.lower()) or find_organization(name)
-    if not row:
-        return "unlisted " + _GENERIC_ENDING.sub("", organization_key(name))
+def _top_parent(row: Row) -> str:
     while parent := find_organization(row["parent"]):
         row = parent
     return row["name"]
 
 
+@lru_cache(maxsize=1 << 14)
+def _makers(name: str) -> frozenset[str]:
+    """Stands for an organization together with its labs and its accounts."""
+    rows = [row for row in (find_organization(name), *_accounts().get(name.lower(), ())) if row]
+    return frozenset(
+        map(_top_parent, rows) if rows else ["unlisted " + _GENERIC_ENDING.sub("", organization_key(name))]
+    )
+
+
 def same_maker(a: str, b: str) -> bool:
     """Whether two organizations or Hub accounts are one, or are a lab and its parent or sibling."""
-    return _maker(a) == _maker(b)
+    return not _makers(a).isdisjoint(_makers(b))
+
+
+@cache
+def _names_with_separators() -> frozenset[str]:
+    names = (name for row in read_table("organizations") for name in spellings(row))
+    return frozenset(organization_key(name) for name in names if _separators(name))
+
+
+def _separators(cell: str) -> list[re.Match[str]]:
+    return [match for match in _CELL_PARTS.finditer(cell) if match[1]]
 
 
 def split_organizations(cell: str) -> list[str]:
     """The organizations that a catalogue's cell lists. A comma or "and" inside one name does not split it."""
     cell = _OTHERS.sub("", cell.strip())
-    separators = [match for match in _CELL_PARTS.finditer(cell) if match[1]]
+    separators = _separators(cell)
+    listed = _names_with_separators()
     starts = [0, *(match.end() for match in separators)]
     ends = [*(match.start() for match in separators), len(cell)]
     names = []
     first = 0
     while first < len(starts):
         candidates = range(min(first + _LONGEST_NAME_IN_PARTS, len(starts)) - 1, first, -1)
-        last = next((last for last in candidates if find_organization(cell[starts[first] : ends[last]])), first)
+        last = next(
+            (last for last in candidates if organization_key(cell[starts[first] : ends[last]]) in listed), first
+        )
         while last < len(separators) and _continues(
             cell[starts[first] : ends[last]], separators[last][0], cell[starts[last + 1] : ends[last + 1]]
         ):
@@ -108,4 +111,4 @@ def _continues(name: str, separator: str, following: str) -> bool:
     if separator.strip() in ("and", "&"):
         return bool(_FIELD_AFTER_AND.match(following)) and not find_organization(following)
     rest = words(following)
-    return separator.strip() == "," and bool(name and rest) and _LEGAL_FORMS.issuperset(rest)
+    return separator.strip() == "," and bool(name and rest) and all(map(_LEGAL_FORM.fullmatch, rest))

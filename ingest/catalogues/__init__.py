@@ -1,0 +1,1 @@
+"""Structured catalogues: one table reader, and a column mapping for each publisher."""

@@ -1,0 +1,125 @@
+"""Stanford CRFM's Ecosystem Graphs: models, datasets and applications in one table."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from llmkg.ingest.catalogues import cells
+from llmkg.ingest.catalogues.mapping import DOUBTFUL, Catalogue, Column, Reading, Row, Statement
+from llmkg.schema.names import identify
+from llmkg.schema.organizations import same_maker
+from llmkg.schema.sizes import parse_sizes
+from llmkg.schema.values import Mention
+from llmkg.schema.vocabulary import Access, Kind, Predicate, Trust
+
+_TEXT = re.compile(r"\b(?:text|code)\b")
+_DATASET_WORD = re.compile(r"\b(?:data(?:set)?|corpus|corpora)$", re.IGNORECASE)
+_ACCESS = {
+    "open": [Statement(Predicate.ACCESS, Access.OPEN_WEIGHTS)],
+    "closed": [Statement(Predicate.OPEN_SOURCE, False)],
+}
+
+
+def _is_language_model(row: Row) -> bool:
+    """`modality` is "inputs; outputs", and both must include text or code."""
+    reads_and_writes = all(_TEXT.search(side) for side in row["modality"].split(";"))
+    return row["type"] == "model" and reads_and_writes and not cells.names_other_kind(row["name"])
+
+
+def _access(cell: str, row: Row) -> list[Statement]:
+    """ "Limited" covers both an API and weights on request; only the second comes with a licence."""
+    if cell.lower() == "limited" and not any(cells.licence(row["license"], row)):
+        return [Statement(Predicate.OPEN_SOURCE, False)]
+    return _ACCESS.get(cell.lower(), [])
+
+
+def _size(cell: str, row: Row) -> Iterator[Statement]:
+    totals = parse_sizes(re.split(r";| with |\(", cell)[0]) if re.match(r"[\d.]+ ?[KMBT]( param|$)", cell) else []
+    for total in totals:
+        yield Statement(Predicate.PARAMS, total)
+        yield from cells.active_size(cell, total)
+    if re.search(r"\((?:sparse|MoE)\)", cell):
+        yield Statement(Predicate.HAS_ARCHITECTURE, Mention(Kind.ARCHITECTURE, "Mixture of Experts"))
+
+
+def _listed(row: Row) -> list[str]:
+    try:
+        names = ast.literal_eval(row["dependencies"])
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return []
+    return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
+
+
+class _Dependencies:
+    """A row's dependencies mix bases, teachers, tokenizers, datasets and tools; the other rows tell which is which."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._assets = {self._key(row["name"]): row for row in rows}
+        self._models = {self._key(row["name"]): row for row in rows if _is_language_model(row)}
+        from_scratch = (row for row in self._models.values() if not self._bases(row))
+        uses = Counter(self._key(name) for row in from_scratch for name in self._datasets(row))
+        self._pretraining_corpora = {key for key, count in uses.items() if count > 2}
+
+    @staticmethod
+    def _key(name: str) -> str:
+        return identify(Kind.MODEL, name).key
+
+    def _bases(self, row: Row) -> list[str]:
+        return [name for name in _listed(row) if self._key(name) in self._models]
+
+    def _datasets(self, row: Row) -> Iterator[str]:
+        for name in _listed(row):
+            asset = self._assets.get(self._key(name))
+            is_dataset = (
+                asset["type"] == "dataset"
+                if asset
+                else _DATASET_WORD.search(name) or identify(Kind.DATASET, name).display
+            )
+            # "Corvid dataset" stands for whatever Corvid was trained on.
+            if is_dataset and name != f"{row['name']} dataset":
+                yield name
+
+    def __call__(self, cell: str, row: Row) -> Iterator[Statement]:
+        datasets = list(self._datasets(row))
+        yield from cells.links(Predicate.TRAINED_ON, Kind.DATASET, datasets)
+        pretrained = any(self._key(name) in self._pretraining_corpora for name in datasets)
+        for name in self._bases(row):
+            base = self._models[self._key(name)]
+            out_of_reach = base["access"].lower() != "open" and not any(
+                same_maker(ours, theirs)
+                for ours in cells.organizations(row["organization"])
+                for theirs in cells.organizations(base["organization"])
+            )
+            later = row["created_date"] and base["created_date"][:7] > row["created_date"][:7]
+            for said in cells.based_on(row["name"], [name]):
+                yield said._replace(confidence=DOUBTFUL) if pretrained or out_of_reach or later else said
+
+
+def _assets(rows: Sequence[Row]) -> Reading:
+    return Reading(
+        "name",
+        lambda row: (
+            cells.model(row["name"], cells.organizations(row["organization"])) if _is_language_model(row) else None
+        ),
+        [
+            Column("organization", cells.developers),
+            Column("created_date", cells.released),
+            Column("size", _size),
+            # "Open" here sometimes means only that anyone can sign up.
+            Column("access", _access, Trust.LISTING),
+            Column("license", cells.licence),
+            Column("dependencies", _Dependencies(rows)),
+        ],
+    )
+
+
+CATALOGUES = (
+    Catalogue(
+        "Stanford CRFM: Ecosystem Graphs",
+        "ecosystem-graphs",
+        Trust.CURATED,
+        ["name", "type", "created_date", "dependencies", "modality"],
+        _assets,
+    ),
+)

@@ -1,0 +1,138 @@
+"""Epoch AI's tables of models, organizations and model versions."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+
+from llmkg.ingest.catalogues import cells
+from llmkg.ingest.catalogues.mapping import Catalogue, Column, Reading, Row, Statement
+from llmkg.schema.model_names import parse_model
+from llmkg.schema.names import is_name
+from llmkg.schema.places import country_name
+from llmkg.schema.sizes import parse_size
+from llmkg.schema.values import Mention
+from llmkg.schema.vocabulary import Access, Derivation, Kind, Predicate, Trust
+
+_OPEN = Statement(Predicate.ACCESS, Access.OPEN_WEIGHTS)
+_ACCESSIBILITY = {
+    "Open weights (unrestricted)": [_OPEN, Statement(Predicate.COMMERCIAL_USE, True)],
+    "Open weights (restricted use)": [_OPEN],
+    "Open weights (non-commercial)": [_OPEN, Statement(Predicate.COMMERCIAL_USE, False)],
+    "API access": [Statement(Predicate.ACCESS, Access.API)],
+    "Hosted access (no API)": [Statement(Predicate.OPEN_SOURCE, False)],
+    "Unreleased": [Statement(Predicate.ACCESS, Access.UNRELEASED)],
+}
+
+
+def _items(cell: str) -> list[str]:
+    """Epoch's lists are CSV inside a cell."""
+    return [item.strip() for item in next(csv.reader([cell]), []) if item.strip()]
+
+
+def _is_language_model(row: Row) -> bool:
+    return "Language" in _items(row["Domain"])
+
+
+def _developers(row: Row) -> list[str]:
+    return [name for name in _items(row["Organization"]) if is_name(Kind.ORGANIZATION, name)]
+
+
+def _params(cell: str, row: Row) -> Iterator[Statement]:
+    if size := parse_size(cell):
+        # Confidence grades the whole row, mostly its compute, so it casts doubt only on sizes that nobody can check.
+        unverifiable = row["Confidence"] == "Speculative" and not row["Model accessibility"].startswith("Open")
+        guessed = unverifiable or cells.ESTIMATE.search(row["Parameters notes"]) is not None
+        yield Statement(Predicate.PARAMS, size, estimated=guessed and not parse_model(row["Model"]).size)
+
+
+def _country(cell: str, row: Row) -> Iterator[Statement]:
+    """Countries do not line up with organizations, so only one of each says anything."""
+    names, countries = _developers(row), _items(cell)
+    if len(names) == len(countries) == 1 and (country := country_name(countries[0])):
+        yield Statement(Predicate.COUNTRY, country, subject=Mention(Kind.ORGANIZATION, names[0]))
+
+
+def _models(rows: Sequence[Row]) -> Reading:
+    other_kinds = {row["Model"] for row in rows if not _is_language_model(row)}
+
+    def bases(cell: str, row: Row) -> Iterator[Statement]:
+        names = [name for name in _items(cell) if name not in other_kinds]
+        return cells.based_on(row["Model"], names, Derivation.FINETUNE)
+
+    return Reading(
+        "Model",
+        lambda row: cells.model(row["Model"], _developers(row)) if _is_language_model(row) else None,
+        [
+            Column(
+                "Organization", lambda _, row: cells.links(Predicate.DEVELOPED_BY, Kind.ORGANIZATION, _developers(row))
+            ),
+            Column("Publication date", cells.released),
+            Column("Parameters", _params),
+            Column("Model accessibility", lambda cell, _: _ACCESSIBILITY.get(cell, ())),
+            Column("Base model", bases),
+            Column("Task", lambda cell, _: cells.links(Predicate.USED_FOR, Kind.TASK, _items(cell)), quoted=False),
+            Column(
+                "Training dataset",
+                lambda cell, _: cells.links(Predicate.TRAINED_ON, Kind.DATASET, _items(cell)),
+                quoted=False,
+            ),
+            Column(
+                "Parameters notes",
+                lambda cell, row: cells.active_size(cell, parse_size(row["Parameters"])),
+                Trust.LISTING,
+                quoted=False,
+            ),
+            Column("Country (of organization)", _country, Trust.LISTING, quoted=False),
+        ],
+    )
+
+
+def _organizations(rows: Sequence[Row]) -> Reading:
+    def subject(row: Row) -> Mention | None:
+        name = row["Organization"].strip('" ')
+        return Mention(Kind.ORGANIZATION, name) if is_name(Kind.ORGANIZATION, name) else None
+
+    def country(cell: str, row: Row) -> Iterator[Statement]:
+        if name := country_name(cell):
+            yield Statement(Predicate.COUNTRY, name)
+
+    return Reading("Organization", subject, [Column("Country", country)])
+
+
+def _versions(rows: Sequence[Row]) -> Reading:
+    def subject(row: Row) -> Mention | None:
+        name, owner = cells.without_run_setting(row["id"]), row["Hugging Face developer id"]
+        if cells.names_other_kind(name):
+            return None
+        return cells.model(f"{owner}/{name}" if owner and re.fullmatch(r"[\w.-]+", name) else name)
+
+    def is_the_model(row: Row) -> bool:
+        return cells.same_model(cells.without_run_setting(row["id"]), row["Model"])
+
+    return Reading(
+        "id",
+        subject,
+        [
+            Column(
+                "Model",
+                lambda cell, row: () if is_the_model(row) else cells.links(Predicate.VARIANT_OF, Kind.MODEL, [cell]),
+            ),
+            # The model table dates the model itself, and outranks this one.
+            Column("Version release date", cells.released, Trust.LISTING),
+        ],
+    )
+
+
+CATALOGUES = (
+    Catalogue(
+        "Epoch AI: models", "epoch", Trust.CURATED, ["Model", "Domain", "Publication date", "Confidence"], _models
+    ),
+    Catalogue(
+        "Epoch AI: organizations",
+        "epoch",
+        Trust.CURATED,
+        ["Organization", "Country", "Organization categorization"],
+        _organizations,
+    ),
+    Catalogue("Epoch AI: model versions", "epoch", Trust.CURATED, ["id", "Model", "Version release date"], _versions),
+)

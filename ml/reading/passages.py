@@ -1,0 +1,78 @@
+"""Choose the sentences that can hold a fact. Skipping the rest is both the main saving and a guard against debris."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from llmkg.ml.sentences import sentence_spans
+from llmkg.schema.values import Document
+
+OPENING_CHARACTERS = 9_000
+"""About a paper's abstract and introduction, where it says what it introduces."""
+
+_ABSTRACT = re.compile(r"^a ?bstract\b[.:—-]?\s*", re.IGNORECASE | re.MULTILINE)
+_LAST_ABSTRACT_OFFSET = 20_000  # after pages of authors
+_REFERENCES = re.compile(
+    r"^(?:[\d.]+\s|=+ )?(?:r ?eferences|bibliography|works cited|literature cited)(?: =+)?:?(?:$|\s(?=\[1\]))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_CITED_WORK = re.compile(
+    r"arXiv preprint|\bIn Proceedings|\bProceedings of|\bURL http|\bdoi:|CoRR,? abs|^\[\d+\] |\bpages \d+[-–]\d|\bpp\. \d"
+    r"|^(?:[A-Z][\w-]+, (?:[A-Z]\. ?)+[,;] )"
+)
+_NAME_LIKE = re.compile(r"\s\W?[A-Z]|[a-zA-Z][A-Z]|[a-zA-Z]-?\d")
+_ENGLISH = re.compile(r"\b(?:the|of|and|is|are|was|by|for|from|has|to|with|on|we|it)\b", re.IGNORECASE)
+_OTHER_LANGUAGE = re.compile(
+    r"\b(?:und|der|ist|von|wurde|nicht|ein|eine|est|une|les|été|pas|par|pour|por|que|fue|una|los|não|uma|foi|che|è|het"
+    r"|een|niet|yang|dan)\b"
+)
+_OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u2e80-\ud7ff]")
+_BARE_NUMBER = re.compile(r"(?<!\S)[-+±(]?\d[\d.,/%)]*(?!\S)")
+_FORMULA = re.compile(r"[=∈∑∼≤≥→{}|\\\U0001d400-\U0001d7ff]")
+_LONGEST_SENTENCE = 6_000
+
+
+class Passage(NamedTuple):
+    start: int
+    end: int
+    text: str
+    in_opening: bool
+
+
+def prose_passages(document: Document) -> Iterator[Passage]:
+    """The English sentences of the body, without the authors' block, references, tables and formulas."""
+    start, end = _body(document)
+    for first, last in sentence_spans(document.text[start:end]):
+        text = document.text[start + first : start + last]
+        is_credit = any(a <= start + first < b for a, b in document.affiliations)
+        if not is_credit and _is_prose(text):
+            yield Passage(start + first, start + last, text, first < OPENING_CHARACTERS)
+
+
+def may_name_something(text: str) -> bool:
+    return bool(_NAME_LIKE.search(text))
+
+
+def _body(document: Document) -> tuple[int, int]:
+    """What follows a paper's references is mostly prompts and generated samples, which state no facts."""
+    text, start = document.text, 0
+    if document.kind == "paper" and (abstract := _ABSTRACT.search(text, endpos=_LAST_ABSTRACT_OFFSET)):
+        start = abstract.end()
+    for heading in _REFERENCES.finditer(text, start):
+        # A table of contents has the heading too, but no works follow it.
+        following = text[heading.end() : heading.end() + 1_500]
+        if len(_YEAR.findall(following)) > len(following) // 750 and document.kind != "card":
+            return start, heading.start()
+    return start, len(text)
+
+
+def _is_prose(text: str) -> bool:
+    words = text.count(" ") + 1
+    if words < 3 or len(text) > _LONGEST_SENTENCE or text.count("\t") > 1 or text.endswith("?"):
+        return False
+    if len(_BARE_NUMBER.findall(text)) > max(3, words / 4) or len(_FORMULA.findall(text)) > 3:
+        return False
+    if len(_OTHER_SCRIPT.findall(text)) > len(text) / 10 or _CITED_WORK.search(text):
+        return False
+    return len(_OTHER_LANGUAGE.findall(text)) <= len(_ENGLISH.findall(text))

@@ -49,7 +49,6 @@ class Predicate(StrEnum):
     # About names alone; these never become facts.
     NAMED = "named"  # None: the source lists the entity, perhaps with nothing more to say
     ALIAS = "alias"  # str: another name to find the entity by; it merges nothing
-    RENAMED = "renamed"  # Mention: the user's merge or split
 
 
 SIGNATURES: dict[Predicate, tuple[Kind, Kind]] = {

@@ -1,0 +1,42 @@
+"""`llmkg ingest`: files, or one live source."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from llmkg.cli.ingesting import extraction_options, finish
+from llmkg.cli.output import format_option
+
+if TYPE_CHECKING:
+    from llmkg.ingest.workers import ExtractionOptions
+
+
+@click.group()
+def ingest() -> None:
+    """Read files, or one live source.
+
+    \b
+    Example:
+      llmkg ingest files papers/ models.csv
+    """
+
+
+@ingest.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@extraction_options
+@format_option
+def files(paths: tuple[Path, ...], options: "ExtractionOptions", output_format: str) -> None:
+    """Read PDFs, HTML, Markdown, text and catalogue files, or folders of them.
+
+    \b
+    Example:
+      llmkg ingest files papers/ models.csv
+    """
+    from llmkg.graph.connection import connect
+    from llmkg.ingest.files import read_files
+    from llmkg.ingest.pipeline import store
+    from llmkg.ingest.workers import extract_all
+
+    with connect() as graph:
+        finish(store(graph, extract_all(read_files(paths), options)), output_format)

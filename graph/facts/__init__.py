@@ -1,0 +1,1 @@
+"""From claims to entities and facts. Pure functions, so that the order of writes cannot matter."""

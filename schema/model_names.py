@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from llmkg.schema.model_tokens import Role, Tag, Tokens, tokenize
 from llmkg.schema.spelling import fold, join, squash
-from llmkg.schema.tables import Row, items, read_table, spellings
+from llmkg.schema.tables import Row, items, read_table
 
 
 class ModelName(NamedTuple):
@@ -29,7 +29,8 @@ class ModelName(NamedTuple):
 
 
 _HUB_ID = re.compile(r"(?:[\w.@:~-]+/)*([A-Za-z0-9][\w.-]*)/((?=[^/\s]*[A-Za-z])[^/\s]+)", re.ASCII)
-_GLOSS = re.compile(r"([^()]+)\(([^\W\d]+(?:[ -][^\W\d]+)+)\)")
+_GLOSS = re.compile(r"([^()]+)\(([^()]+)\)")
+_CHINESE = re.compile("[\u4e00-\u9fff]")
 _LATER_SIZE_WORDS = frozenset(("mini", "nano", "micro", "tiny"))
 
 
@@ -76,13 +77,23 @@ def _families(group: str, tags: tuple[Tag, ...]) -> tuple[str, ...]:
 
 
 def _without_gloss(name: str) -> str:
-    """`PaLM (Pathways Language Model)` is PaLM, where the brackets spell the name out."""
-    if gloss := _GLOSS.fullmatch(name):
-        short, long = squash(gloss[1]), squash(gloss[2])
-        letters = iter(long)
-        if short[:1] == long[:1] and all(letter in letters for letter in short):
-            return gloss[1]
-    return name
+    """Drops brackets that spell the name out, abbreviate it, translate it or repeat it."""
+    gloss = _GLOSS.fullmatch(fold(name))
+    if not gloss:
+        return name
+    outside, inside = gloss.groups()
+    if _abbreviates(inside, outside):
+        return inside
+    translated = outside.isascii() and _CHINESE.search(inside)
+    return outside if translated or _abbreviates(outside, inside) or tokenize(inside) == tokenize(outside) else name
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    letters = iter(long)
+    short = squash(short)
+    return (
+        short.isalpha() and " " in long.strip() and short[0] == long[0] and all(letter in letters for letter in short)
+    )
 
 
 def _tokens(name: str) -> Tokens:
@@ -116,4 +127,4 @@ def _aliases() -> dict[str, Tokens]:
 
 @cache
 def _listed_models() -> dict[str, Row]:
-    return {_written_key(_tokens(spellings(row)[0])): row for row in read_table("models")}
+    return {_written_key(_tokens(row["name"])): row for row in read_table("models")}

@@ -46,18 +46,20 @@ _TAG_WORDS = {
     **dict.fromkeys(("it", "instruction", "inst"), Tag(Role.TUNING, "instruct")),
     "experimental": Tag(Role.SNAPSHOT, "exp"),
 }
-_EFFORTS = _tags(Role.SETTING, "minimal low medium high xhigh")
+_EFFORTS = _tags(Role.SETTING, "minimal low medium high xhigh reasoning noreasoning")
 _FAMILY_TAG_WORDS = {
-    "claude": _tags(Role.TIER, "opus sonnet haiku"),
+    "claude": _tags(Role.TIER, "opus sonnet haiku fable"),
+    "deepseek": _tags(Role.TIER, "lite flash pro"),
+    "glm": _tags(Role.TIER, "air"),
+    "jurassic": _tags(Role.TIER, "jumbo grande"),
+    "llama": _tags(Role.TIER, "scout maverick behemoth"),
     "gemini": _tags(Role.TIER, "ultra pro flash lite nano"),
     "nova": _tags(Role.TIER, "premier pro lite micro"),
     "gemma": {"pt": Tag(Role.TUNING, "pt")},
 }
 # For these makers a size word names a product line, with its own dates and licences: Mistral Large is no Mistral 7B.
-_PRODUCT_LINES = frozenset(
-    ("mistral", "magistral", "devstral", "pixtral", "voxtral", "yi", "hunyuan", "solar", "llama", "qwen", "trinity")
-)
-_REASONERS = re.compile(r"gpt(?:[5-9]|oss)|o\d|grok|gemini|claude")
+_PRODUCT_LINES = re.compile("mistral|magistral|devstral|pixtral|voxtral|yi|hunyuan|solar|llama|qwen|trinity|nemotron")
+_REASONERS = re.compile(r"(?:openai|xai|google|anthropic)?(?:gpt(?:[5-9]|oss)|o\d|grok|gemini|claude)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH_NAME = "(?:" + "|".join(_MONTHS) + ")(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
@@ -70,12 +72,15 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r":free$|\(free\)$|(?<=.)[-_ ]hf\b|(?:-v\d)?:0$", ""),  # a host's packaging of the same weights
-        (r"(?<=-\d)_(?=\d[bm](?![a-z]))|(?<=(?<![\d.])\d)[-_ ](?=\d(?![\da-z]|\.\d))", "."),  # 1_6b, claude-3-5
+        (r"(?<=-\d)_(?=\d[bm](?![a-z]))", "."),  # stablelm-2-1_6b
+        (r"(?<=(?<![\d.])\d)[-_ ](?=\d(?![\da-z]|\.\d))", "."),  # claude-3-5, phi-1_5
+        (r"(?<=[a-z]{3})(?<!rwk)v(?=\d)", " v"),  # DeBERTaV3
+        (r"(?<=.) (?:models?|family|series)$", ""),
         (r"(?<![\d.x])(\d{1,2})b(\d)(?![\da-z.])", r"\1.\2b"),  # bloom-1b7
         (r"(?<=\d)[ -]?([mb])illion(?:[ -]param(?:eter)?s?)?\b", r"\1"),
         (r"(?<=\d) b\b|(?<=\d)bn\b", "b"),
         (r"(?<=\d[mb])[ -]param(?:eter)?s?\b", ""),
-        (r"\bnon?[- ]thinking", "nothinking"),
+        (r"\bnon?[- ](?=thinking|reasoning)", "no"),
         (r"\binstruction[- ]tuned\b", "instruct"),
     )
 ]
@@ -86,7 +91,7 @@ _TOKEN = re.compile(
       | 20(?P<month>[12]\d-{_MONTH})
       | (?P<month_first>{_MONTH})-20(?P<year_last>[12]\d)
       | (?<![a-z])(?P<month_name>{_MONTH_NAME})[-. ]*(?:20|')?(?P<year>[12]\d)
-      | (?P<stamp>{_MONTH}-?{_DAY}|2[3-9]\.?{_MONTH}|2[3-9]{_MONTH}{_DAY}|20[12]\d|00\d)
+      | (?P<stamp>{_MONTH}-?{_DAY}|v?2[3-9]\.?{_MONTH}|2[3-9]{_MONTH}{_DAY}|20[12]\d|00\d)
     )(?![\da-z]|\.\d)
     | (?P<mixture>\d+x\d+(?:\.\d+)?[bm]|\d+e)(?![a-z\d])
     | (?<![a-z])(?P<active>[ae]\d+(?:\.\d+)?[bm])(?![a-z])
@@ -110,7 +115,7 @@ def tokenize(name: str) -> Tokens:
         sized = any(tag.role is Role.SIZE for tag in tags)
         if kind == "number":
             number = _ZERO_MINOR.sub("", text.lstrip("v."))
-            if stem and (number.startswith("0.") or (sized and text[0] == "v" and number == "1")):
+            if stem and _is_revision(match, number, sized):
                 tags.add(Tag(Role.SNAPSHOT, "v" + number))
             else:
                 stem.append(number)
@@ -136,6 +141,14 @@ def tokenize(name: str) -> Tokens:
         else:
             stem.append(text)
     return Tokens(tuple(stem), tuple(sorted(tags)), size)
+
+
+def _is_revision(match: re.Match[str], number: str, sized: bool) -> bool:
+    """`Mistral-7B-v0.2` and `Corvid-7B-v1` revise a model, where `Vicuna-7B-v1.5` and `Dolly-v2` are new ones."""
+    marked = match[0].startswith("v")
+    if number.startswith("0."):
+        return marked or match.end() == len(match.string)
+    return marked and sized and number == "1"
 
 
 def _prepare(name: str) -> str:
@@ -164,12 +177,12 @@ def _tag(match: re.Match[str], stem: list[str]) -> Tag | None:
 
 
 def _word_tag(word: str, stem: list[str]) -> Tag | None:
-    if word in _EFFORTS and _REASONERS.search("".join(stem)):
+    if word in _EFFORTS and _REASONERS.match("".join(stem)):
         return _EFFORTS[word]
     for family in stem[:2]:  # the maker's name may come first
         if word in _FAMILY_TAG_WORDS.get(family, ()):
             return _FAMILY_TAG_WORDS[family][word]
     tag = _TAG_WORDS.get(word)
-    if tag and tag.role is Role.SIZE_WORD and word != "base" and stem[0] in _PRODUCT_LINES:
+    if tag and tag.role is Role.SIZE_WORD and word != "base" and any(map(_PRODUCT_LINES.fullmatch, stem[:2])):
         return None
     return tag

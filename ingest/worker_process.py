@@ -20,12 +20,16 @@ import psutil
 
 from llmkg.ingest.jobs import Job, run_job
 from llmkg.schema.errors import LlmkgError
-from llmkg.schema.values import Failure, Report
+from llmkg.schema.values import Document, Failure, Report
 
 MAX_SECONDS = 300.0
 MAX_MEMORY_BYTES = 2_000_000_000
 _WATCH_SECONDS = 0.25
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+_EMPTY = Document("", "text")
+
+_Process = subprocess.Popen[bytes]
+_Reply = Report | Failure | LlmkgError | None
 
 
 class WorkerPool:
@@ -52,7 +56,7 @@ class WorkerPool:
 class _Worker:
     def __init__(self, model_dir: Path | None, max_seconds: float) -> None:
         self._model_dir, self._max_seconds = model_dir, max_seconds
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: _Process | None = None
         self._is_closed = False
         self._lock = threading.Lock()
 
@@ -60,21 +64,26 @@ class _Worker:
         with self._lock:
             if self._is_closed:
                 return Failure(job.name, "the run was stopped")
-            if self._process is None or self._process.poll() is not None:
+            is_new = self._process is None or self._process.poll() is not None
+            if is_new or self._process is None:
                 self._stop()
-                # -P keeps the user's folder off the import path.
-                command = [sys.executable, "-P", "-m", __name__]
                 self._process = subprocess.Popen(
-                    command,
+                    [sys.executable, "-P", "-m", __name__],  # -P keeps the user's folder off the import path
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=os.environ | _ONE_THREAD,
                     start_new_session=True,  # Ctrl-C is the parent's to handle
                 )
             process = self._process
-        reply: Future[Report | Failure | LlmkgError | None] = Future()
-        threading.Thread(target=lambda: reply.set_result(self._ask(process, job)), daemon=True).start()
-        if excess := self._watch(process, reply):
+        # An empty document loads the weights, so that this is not charged to the first real one.
+        if is_new and isinstance(loaded := self._run(process, Job(job.name, document=_EMPTY), MAX_SECONDS), Failure):
+            return loaded
+        return self._run(process, job, self._max_seconds)
+
+    def _run(self, process: _Process, job: Job, seconds: float) -> Report | Failure:
+        reply: Future[_Reply] = Future()
+        threading.Thread(target=lambda: reply.set_result(self._ask(process, job, seconds)), daemon=True).start()
+        if excess := self._watch(process, reply, seconds):
             process.kill()
         outcome = reply.result()
         if isinstance(outcome, LlmkgError):
@@ -89,19 +98,19 @@ class _Worker:
             self._is_closed = True
             self._stop()
 
-    def _ask(self, process: "subprocess.Popen[bytes]", job: Job) -> Report | Failure | LlmkgError | None:
+    def _ask(self, process: _Process, job: Job, seconds: float) -> _Reply:
         assert process.stdin and process.stdout
         try:
-            pickle.dump((job, self._model_dir, self._max_seconds), process.stdin)
+            pickle.dump((job, self._model_dir, seconds), process.stdin)
             process.stdin.flush()
             outcome: Report | Failure | LlmkgError = pickle.load(process.stdout)  # from our own child, never a file
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             return None
         return outcome
 
-    def _watch(self, process: "subprocess.Popen[bytes]", reply: Future[Report | Failure | LlmkgError | None]) -> str:
+    def _watch(self, process: _Process, reply: Future[_Reply], seconds: float) -> str:
         """Wait for the reply, or name the limit that the process has passed."""
-        deadline = time.monotonic() + self._max_seconds
+        deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             with suppress(TimeoutError):
                 reply.result(_WATCH_SECONDS)
@@ -109,7 +118,7 @@ class _Worker:
             with suppress(psutil.NoSuchProcess):
                 if psutil.Process(process.pid).memory_info().rss > MAX_MEMORY_BYTES:
                     return f"reading it took more than {MAX_MEMORY_BYTES / 1e9:g} GB of memory"
-        return f"reading it took more than {self._max_seconds:g} seconds"
+        return f"reading it took more than {seconds:g} seconds"
 
     def _stop(self) -> None:
         if self._process:

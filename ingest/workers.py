@@ -91,10 +91,14 @@ def _cluster_runner(address: str, options: ExtractionOptions) -> Iterator[Runner
         yield Runner(cluster.submit, cluster.threads)
 
 
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @contextmanager
 def _local_runner(options: ExtractionOptions) -> Iterator[Runner]:
-    workers = options.workers or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
-    pool = WorkerPool(workers or 1, options.model_dir, options.max_seconds)
+    workers = options.workers or _usable_cores()
+    pool = WorkerPool(workers, options.model_dir, options.max_seconds)
     threads = ThreadPoolExecutor(workers)
     seen_bytes = 0
 
@@ -106,7 +110,7 @@ def _local_runner(options: ExtractionOptions) -> Iterator[Runner]:
         return threads.submit(pool.run, job)
 
     try:
-        yield Runner(submit, workers or 1)
+        yield Runner(submit, workers)
     finally:
         pool.close()
         threads.shutdown(cancel_futures=True)

@@ -10,7 +10,7 @@ from llmkg.ingest.documents.limits import MAX_MARKUP_BYTES, refuse_past
 from llmkg.ingest.documents.plain import clean_line, join_paragraphs
 from llmkg.schema.values import Document
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.*?)\n---[ \t]*\r?$", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^#{1,2} +(.+)", re.MULTILINE)
 _CARD_HEADING = re.compile(r"^model card (?:for|of) |:? model card$", re.IGNORECASE)
 _CARD_FIELDS = frozenset(["base_model", "library_name", "model-index", "model_name", "pipeline_tag", "datasets"])
@@ -42,6 +42,7 @@ def markdown_document(markdown: str, uri: str) -> Document:
 
 def _split(markdown: str) -> tuple[dict[str, object], str]:
     refuse_past(MAX_MARKUP_BYTES, len(markdown), "characters")
+    markdown = "\n".join(markdown.replace("\0", "").splitlines())
     found = _FRONT_MATTER.match(markdown, endpos=_LONGEST_FRONT_MATTER)
     if not found:
         return {}, markdown

@@ -11,11 +11,13 @@ from llmkg.schema.dates import parse_date
 from llmkg.schema.errors import SourceError
 from llmkg.schema.values import Document
 
-_NOT_PROSE = frozenset(
-    ["aside", "button", "canvas", "del", "dialog", "footer", "head", "iframe", "math", "nav", "noscript", "object", "pre", "s", "script", "select", "strike", "style", "svg", "template", "textarea"]
+_NOT_PROSE = re.compile(
+    "aside|button|canvas|del|dialog|footer|head|iframe|math|nav|noscript|object|pre|s|script|select|strike|style|svg"
+    "|template|textarea"
 )
-_BLOCKS = frozenset(
-    ["address", "article", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt", "figcaption", "figure", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "ol", "p", "section", "summary", "table", "tr", "ul"]
+_BLOCK = re.compile(
+    "address|article|blockquote|body|caption|center|d[dlt]|details|div|figcaption|figure|h[1-6r]|header|li|main|[ou]l|p"
+    "|section|summary|table|tr"
 )
 _FURNITURE = re.compile(
     r"(?:^|[\s_-])(?:advert\w*|breadcrumbs?|comments?|cookies?|editsection|footer|menu|nav(?:bar|box|igation)?"
@@ -81,12 +83,12 @@ def _pieces(root: html.HtmlElement, drops_furniture: bool) -> Iterator[str]:
 
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        if element.tag in _BLOCKS:
+        if _BLOCK.fullmatch(str(element.tag)):
             yield "\n"
         if event == "end":
             if element is not root:
                 yield _WHITESPACE.sub(" ", element.tail or "")
-        elif element.tag in _NOT_PROSE or _is_hidden(element) or (drops_furniture and is_furniture(element)):
+        elif _is_hidden(element) or (drops_furniture and is_furniture(element)):
             walk.skip_subtree()
         else:
             yield _opening(element) + _WHITESPACE.sub(" ", element.text or "")
@@ -100,4 +102,5 @@ def _opening(element: html.HtmlElement) -> str:
 
 
 def _is_hidden(element: html.HtmlElement) -> bool:
-    return element.get("hidden") is not None or bool(_HIDDEN.search(element.get("style", "")))
+    is_hidden = element.get("hidden") is not None
+    return is_hidden or bool(_NOT_PROSE.fullmatch(str(element.tag)) or _HIDDEN.search(element.get("style", "")))

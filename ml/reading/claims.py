@@ -12,7 +12,7 @@ from llmkg.ml.reading.own_model import OwnModel
 from llmkg.ml.reading.passages import Passage, may_name_something, prose_passages
 from llmkg.ml.reading.pronouns import Subject, has_pronoun, resolved
 from llmkg.ml.reading.relations import SHORT_TEXT, RelationReader
-from llmkg.ml.reading.sentence import Quoter, Sentence
+from llmkg.ml.reading.sentence import EXTRACTOR, Quoter, Sentence
 from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import identify
 from llmkg.schema.values import Claim, Document, Mention
@@ -20,6 +20,9 @@ from llmkg.schema.vocabulary import Kind, Predicate
 
 if TYPE_CHECKING:
     from llmkg.ml.extractor import Extractor
+
+PROSE_EXTRACTORS = (EXTRACTOR,)
+"""The extractors whose claims `extract_claims` makes, and so can make again from the stored text."""
 
 _QUOTES_FOR_A_FACT = 2
 _WEIGHED_OVER_THE_PAPER = (Predicate.PARAMS, Predicate.ACTIVE_PARAMS, Predicate.BASED_ON)

@@ -8,6 +8,7 @@ from llmkg.ml.annotation import Annotation, Span
 from llmkg.schema.values import Claim, Document, Mention, Value
 from llmkg.schema.vocabulary import Derivation, Predicate, Trust
 
+EXTRACTOR = "text"
 RULES_VERSION = "1"
 
 
@@ -49,7 +50,7 @@ class Quoter:
             predicate,
             value,
             self.document.text[start:end],
-            "text",
+            EXTRACTOR,
             trust,
             round(confidence, 2),
             f"{self.version}+{RULES_VERSION}",

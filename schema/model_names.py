@@ -40,7 +40,9 @@ def parse_model(name: str) -> ModelName:
     owner = ""
     if hub_id := _HUB_ID.fullmatch(name):
         owner, name = hub_id[1].lower(), hub_id[2]
-    stem, tags, size = _canonical(_tokens(name))
+    written = _tokens(name)
+    stem, tags, size = _aliases().get(_written_key(written), written)
+    size = size or written.size  # GPT-J-6B is GPT-J, and still states its size
     group = join(stem) or fold(name)
     return ModelName(
         key=_key(group, tags),
@@ -48,12 +50,9 @@ def parse_model(name: str) -> ModelName:
         owner=owner,
         name=name,
         size=size,
-        sized=any(tag.role >= Role.SIZE for tag in tags),
+        sized=bool(size) or any(tag.role >= Role.SIZE for tag in tags),
         families=_families(group, tags),
-        snapshot=any(
-            tag.role in (Role.SETTING, Role.PRECISION, Role.SNAPSHOT, Role.TIER) or tag.text in _LATER_SIZE_WORDS
-            for tag in tags
-        ),
+        snapshot=any(tag.role < Role.TUNING or tag.role is Role.TIER or tag.text in _LATER_SIZE_WORDS for tag in tags),
     )
 
 
@@ -106,10 +105,6 @@ def _tokens(name: str) -> Tokens:
 
 def _written_key(tokens: Tokens) -> str:
     return _key(join(tokens.stem), tokens.tags)
-
-
-def _canonical(tokens: Tokens) -> Tokens:
-    return _aliases().get(_written_key(tokens), tokens)
 
 
 @cache

@@ -13,11 +13,12 @@ class Role(IntEnum):
 
     SETTING = 0  # how it is run: thinking, high, 32k
     PRECISION = 1
-    SNAPSHOT = 2
-    TUNING = 3
-    SIZE = 4
-    SIZE_WORD = 5
-    TIER = 6  # a maker's own words for its sizes: Opus, Flash
+    SNAPSHOT = 2  # a date or a revision
+    STAGE = 3  # preview, beta
+    TUNING = 4
+    SIZE = 5
+    SIZE_WORD = 6
+    TIER = 7  # a maker's own words for its sizes: Opus, Flash
 
 
 class Tag(NamedTuple):
@@ -40,11 +41,11 @@ def _tags(role: Role, names: str) -> dict[str, Tag]:
 _TAG_WORDS = {
     **_tags(Role.SETTING, "thinking nothinking online"),
     **_tags(Role.PRECISION, "gguf ggml gptq awq mlx bnb onnx"),
-    **_tags(Role.SNAPSHOT, "preview exp beta alpha latest"),
+    **_tags(Role.STAGE, "preview exp beta alpha latest"),
     **_tags(Role.TUNING, "instruct chat cased uncased"),
     **_tags(Role.SIZE_WORD, "nano micro tiny mini small base medium large xl xxl xlarge xxlarge huge"),
     **dict.fromkeys(("it", "instruction", "inst"), Tag(Role.TUNING, "instruct")),
-    "experimental": Tag(Role.SNAPSHOT, "exp"),
+    "experimental": Tag(Role.STAGE, "exp"),
 }
 _EFFORTS = _tags(Role.SETTING, "minimal low medium high xhigh reasoning noreasoning")
 _FAMILY_TAG_WORDS = {
@@ -59,6 +60,8 @@ _FAMILY_TAG_WORDS = {
 }
 # For these makers a size word names a product line, with its own dates and licences: Mistral Large is no Mistral 7B.
 _PRODUCT_LINES = re.compile("mistral|magistral|devstral|pixtral|voxtral|yi|hunyuan|solar|llama|qwen|trinity|nemotron")
+# Here a date stands in place of a version: Codestral 2501 shares neither weights nor licence with Codestral.
+_DATED_LINES = re.compile("(?:mi|magi|dev)stral(?:tiny|small|medium|large)|codestral|devstral")
 _REASONERS = re.compile(r"(?:openai|xai|google|anthropic)?(?:gpt(?:[5-9]|oss)|o\d|grok|gemini|claude)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH_NAME = "(?:" + "|".join(_MONTHS) + ")(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
@@ -72,13 +75,13 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r":free$|\(free\)$|(?<=.)[-_ ]hf\b|(?:-v\d)?:0$", ""),  # a host's packaging of the same weights
+        (r"(?<=\d)[ -]?([mb])illion(?:[ -]param(?:eter)?s?)?\b", r"\1"),
+        (r"(?<=\d) b\b|(?<=\d)bn\b", "b"),
         (r"(?<=-\d)_(?=\d[bm](?![a-z]))", "."),  # stablelm-2-1_6b
         (r"(?<=(?<![\d.])\d)[-_ ](?=\d(?![\da-z]|\.\d))", "."),  # claude-3-5, phi-1_5
         (r"(?<=[a-z]{3})(?<!rwk)v(?=\d)", " v"),  # DeBERTaV3
         (r"(?<=.) (?:models?|family|series)$", ""),
         (r"(?<![\d.x])(\d{1,2})b(\d)(?![\da-z.])", r"\1.\2b"),  # bloom-1b7
-        (r"(?<=\d)[ -]?([mb])illion(?:[ -]param(?:eter)?s?)?\b", r"\1"),
-        (r"(?<=\d) b\b|(?<=\d)bn\b", "b"),
         (r"(?<=\d[mb])[ -]param(?:eter)?s?\b", ""),
         (r"\bnon?[- ](?=thinking|reasoning)", "no"),
         (r"\binstruction[- ]tuned\b", "instruct"),
@@ -97,7 +100,7 @@ _TOKEN = re.compile(
     | (?<![a-z])(?P<active>[ae]\d+(?:\.\d+)?[bm])(?![a-z])
     | (?P<size>\d{{1,4}}(?:\.\d{{1,3}})?[mbt])(?![a-z])
     | (?P<context>\d+k)(?![a-z])
-    | (?<![a-z])(?P<precision>(?:mx|nv)?(?:fp|bf|int|nf)\d+|\d+-?bit|q\d_(?:k(?:_[sml])?|\d)|w\da\d+)(?![a-z\d])
+    | (?<![a-z])(?P<precision>(?:mx|nv)?(?:fp|bf|int|nf)\d+|\d+-?bit|q\d(?:_k(?:_[sml])?|\.\d)|w\da\d+)(?![a-z\d])
     | (?P<number>(?:(?<![a-z])v\.?)?\d+(?:\.\d+)*)
     | (?P<word>[^\d\s\x00-\x60\x7b-\x7f]+)
     """,
@@ -136,17 +139,19 @@ def tokenize(name: str) -> Tokens:
         elif kind == "mixture":
             tags.add(Tag(Role.SIZE, text))
             size = None if text[-1] == "e" else size  # the 17B of 17B-128E is the active count
-        elif tag := _tag(match, stem):
-            tags.add(tag)
-        else:
+        elif not (tag := _tag(match, stem)):
             stem.append(text)
+        elif tag.role is Role.SNAPSHOT and _DATED_LINES.fullmatch("".join(stem)):
+            stem.append(tag.text)
+        else:
+            tags.add(tag)
     return Tokens(tuple(stem), tuple(sorted(tags)), size)
 
 
 def _is_revision(match: re.Match[str], number: str, sized: bool) -> bool:
     """`Mistral-7B-v0.2` and `Corvid-7B-v1` revise a model, where `Vicuna-7B-v1.5` and `Dolly-v2` are new ones."""
     marked = match[0].startswith("v")
-    if number.startswith("0."):
+    if number.partition(".")[0] == "0":
         return marked or match.end() == len(match.string)
     return marked and sized and number == "1"
 

@@ -17,15 +17,15 @@ _UNITS = {
     "万": 10**4,
 }
 _SMALLEST, _LARGEST = 1_000, 10**15
-_FOOTNOTE = re.compile(r"\[[^\[\]]*\]")
 _QUANTITY = re.compile(
     r"(?<![a-z\d.])(?P<experts>\d+ ?[x×*] ?)?"
     r"(?P<number>[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?|\.\d+)(?P<exponent>e\+?\d{1,2})?"
     rf"(?:[ -]?(?P<unit>{'|'.join(_UNITS)})(?![a-z])|(?![a-z\d]|\.\d))"
-    r"(?P<other> ?(?:%|(?:training )?(?:tokens|words|pairs|examples|images|samples|context|experts|layers|[gt]b)\b))?"
+    r"(?P<other> ?(?:%|(?:training |\([a-z, -]*\) )?(?:tokens|words|pairs|examples|images|samples|context|experts|layers|[gt]b)\b))?"
 )
 _ACTIVE = re.compile(r" ?(?:(?:parameters|params) )?activ")
-_DATE = re.compile(r"\b\d{4}[-/]\d\d(?:[-/]\d\d)?\b")
+# A footnote mark, a date, or a labelled active count.
+_ASIDES = re.compile(r"\[[^\[\]]*\]|\b\d{4}[-/]\d\d(?:[-/]\d\d)?\b|\bactiv\w*(?: param\w*)?[:=] ?[\d.]+ ?[mbt]?")
 _NOT_A_SIZE = re.compile(r"-[\d.]|unknown|undisclosed")
 _LIST_SEPARATOR = re.compile(r"[ ,/|、&~-]*(?:(?:and|or|to) )?")
 
@@ -35,7 +35,7 @@ def parse_sizes(text: str, unit: int = 1) -> list[int]:
 
     A unit on the last of a list holds for all of it: `1.3|6.7|33B`. `8x7B` and active counts give no total.
     """
-    text = _DATE.sub("", _FOOTNOTE.sub("", fold(text))).strip()
+    text = _ASIDES.sub("", fold(text)).strip()
     if _NOT_A_SIZE.match(text):
         return []
     sizes = []

@@ -50,7 +50,8 @@ def apply_restrictions(transaction: ManagedTransaction, seeds: Collection[str]) 
     """`seeds` are the models whose name, lineage or own terms have changed."""
     if not seeds:
         return
-    heirs = transaction.run(_HEIRS, ids=list(seeds)).value()
+    # Despite DISTINCT, Neo4j 2026.08 repeats a node that it reaches from several seeds.
+    heirs = list(set(transaction.run(_HEIRS, ids=list(seeds)).value()))
     models = {identifier: _Model(*rest) for identifier, *rest in transaction.run(_ANCESTRY, ids=heirs).values()}
     lifted, imposed, permissions, properties = [], [], [], []
     for identifier in heirs:

@@ -64,6 +64,8 @@ def is_name(kind: Kind, text: str) -> bool:
         return False
     if kind is Kind.MODEL and re.fullmatch(r"[\d.x ]+[kmbt]|v[\d.]+", folded):
         return False
+    if kind is Kind.ORGANIZATION and find_place(text):
+        return False
     return _RULES[kind].key(text) not in _non_names(kind)
 
 

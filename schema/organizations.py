@@ -3,13 +3,12 @@
 import re
 from functools import cache, lru_cache
 
-from llmkg.schema.spelling import fold, join, words
+from llmkg.schema.spelling import fold, join, without_acronym, words
 from llmkg.schema.tables import Row, index, items, read_table, spellings
 
 _LEGAL_FORM = re.compile("inc|incorporated|ltd|limited|llc|corp|corporation|co|company|gmbh|ag|sas|plc|pbc|pte|pvt|bv")
 _GENERIC_WORDS = "ai|labs?|research|team|group|technolog(?:y|ies)|tech|inc|org|official|hq|community|models"
 _GENERIC_ENDING = re.compile(rf"(?<=.{{3}})(?:{_GENERIC_WORDS})+$")
-_ACRONYM_IN_BRACKETS = re.compile(r"(?<=\S) ?\((?=[^()]*[A-Z][^()]*[A-Z])[\w&*.-]+\)$")
 _CELL_PARTS = re.compile(r'"[^"]*"|\([^()]*\)|(\s*(?:,\s*(?:and\s|&\s)?|[;/、，；\n]|\s(?:and|&|\+)\s)\s*)')
 _OTHERS = re.compile(r",? (?:etc\.?|et al\.?|and others)$|^.* et al\.? at ")
 # After these, "and" goes on with the same name: University of Science and Technology.
@@ -21,7 +20,7 @@ _LONGEST_NAME_IN_PARTS = 4
 
 
 def _name_words(name: str) -> list[str]:
-    parts = words(_ACRONYM_IN_BRACKETS.sub("", name.strip()))
+    parts = words(without_acronym(name))
     while len(parts) > 1 and _LEGAL_FORM.fullmatch(parts[-1]):
         parts.pop()
     return parts[1:] if len(parts) > 1 and parts[0] == "the" else parts

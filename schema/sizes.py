@@ -24,8 +24,11 @@ _QUANTITY = re.compile(
     r"(?P<other> ?(?:%|(?:training |\([a-z, -]*\) )?(?:tokens|words|pairs|examples|images|samples|context|experts|layers|[gt]b)\b))?"
 )
 _ACTIVE = re.compile(r" ?(?:(?:parameters|params) )?activ")
-# A footnote mark, a date, or a labelled active count.
-_ASIDES = re.compile(r"\[[^\[\]]*\]|\b\d{4}[-/]\d\d(?:[-/]\d\d)?\b|\bactiv\w*(?: param\w*)?[:=] ?[\d.]+ ?[mbt]?")
+_ASIDES = re.compile(
+    r"\[[^\[\]]*\]"  # a footnote mark
+    r"|\b\d{4}[-/]\d\d(?:[-/]\d\d)?\b"  # a date
+    r"|\bactiv\w*(?: param\w*)?[:=] ?[\d.]+ ?[mbt]?"  # a labelled active count
+)
 _NOT_A_SIZE = re.compile(r"-[\d.]|unknown|undisclosed")
 _LIST_SEPARATOR = re.compile(r"[ ,/|、&~-]*(?:(?:and|or|to) )?")
 

@@ -5,6 +5,7 @@ import unicodedata
 
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
+_ACRONYM = re.compile(r"((?i:the )?(\w).*?) ?\((?i:\2)(?=[^()]*[A-Z\d])[\w&*.-]+\)")
 # NFKD would spell the trade mark signs out as letters, and leaves dashes and invisible characters alone.
 _TYPOGRAPHY = str.maketrans("‐‑‒–—−’", "------'", "™®©\u00ad\u200b\u200c\u200d\ufeff\ufe0f")
 
@@ -15,6 +16,12 @@ def fold(text: str) -> str:
         decomposed = unicodedata.normalize("NFKD", text.translate(_TYPOGRAPHY)).casefold()
         text = unicodedata.normalize("NFKC", _LATIN_ACCENTS.sub("", decomposed))
     return " ".join(text.casefold().split())
+
+
+def without_acronym(name: str) -> str:
+    """`Carnegie Mellon University (CMU)` loses its brackets; `Northeastern University (China)` keeps them."""
+    match = _ACRONYM.fullmatch(name.strip())
+    return match[1] if match else name
 
 
 def is_word_character(character: str) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 
-from llmkg.schema.spelling import fold, join, words
+from llmkg.schema.spelling import fold, join, without_acronym, words
 from llmkg.schema.tables import Row, index
 
 _BRITISH_ISE = re.compile(r"(?<=[a-z]{3}i)s(?=ation|ing)")
 _BRITISH_LETTERS = re.compile(r"(?<=model)l(?=ing)|(?<=label)l(?=ing)|(?<=dialog)ue")
-_ACRONYM_IN_BRACKETS = re.compile(r"(?<=\S) ?\((?=[^()]*[A-Z][^()]*[A-Z])[A-Za-z-]+\)")
+_VERSION_MARKS = re.compile(r"(?<![a-z])v(?=\d)|(?<=\d)\.0\b")
 _TASK_ENDINGS = frozenset(("task", "problem", "capability", "ability", "application"))
 _DATASET_ENDINGS = frozenset(("dataset", "datasets", "benchmark", "benchmarks"))
 _ARCHITECTURE_ENDINGS = frozenset(("architecture", "model", "based", "style", "language", "layer", "block"))
@@ -26,7 +26,7 @@ def _key(parts: list[str], endings: frozenset[str]) -> str:
 
 
 def _common_words(name: str) -> list[str]:
-    american = _BRITISH_ISE.sub("z", _BRITISH_LETTERS.sub("", fold(_ACRONYM_IN_BRACKETS.sub("", name))))
+    american = _BRITISH_ISE.sub("z", _BRITISH_LETTERS.sub("", fold(without_acronym(name))))
     return [_singular(word) for word in words(american)]
 
 
@@ -39,7 +39,7 @@ def architecture_key(name: str) -> str:
 
 
 def dataset_key(name: str) -> str:
-    return _key(words(re.sub(r"(?i)(?<![a-z])v(?=\d)|(?<=\d)\.0\b", "", name)), _DATASET_ENDINGS)
+    return _key(words(_VERSION_MARKS.sub("", fold(without_acronym(name)))), _DATASET_ENDINGS)
 
 
 def find_task(name: str) -> Row | None:

@@ -67,6 +67,9 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MONTH_NAME = "(?:" + "|".join(_MONTHS) + ")(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 _SCALES = {"m": 10**6, "b": 10**9, "t": 10**12}
+_FEWEST_PARAMETERS = 10**7  # the 1M of Qwen2.5-7B-1M is a context length
+_FEWEST_TOKENS = 2 * 10**12  # the 2T of Comma-2T counts training tokens
+_TIERS_OF_ONE_SIZE = {Tag(Role.TIER, "scout"), Tag(Role.TIER, "maverick")}  # their 17B is the active count
 _GREEK = str.maketrans(
     {"α": " alpha ", "β": " beta ", "γ": " gamma ", "δ": " delta ", "μ": " mu ", "π": " pi ", "σ": " sigma "}
     | {"φ": " phi ", "ω": " omega ", "+": " plus ", "×": "x"}
@@ -124,12 +127,15 @@ def tokenize(name: str) -> Tokens:
                 stem.append(number)
         elif not stem:
             stem.append(text)
+        elif kind in ("size", "mixture") and tags & _TIERS_OF_ONE_SIZE:
+            continue
         elif kind == "size":
             count = int(Decimal(text[:-1]) * _SCALES[text[-1]])
-            if count < 10**7:  # Qwen2.5-7B-1M: a context length
+            if count < _FEWEST_PARAMETERS:
                 tags.add(Tag(Role.SETTING, text))
-            elif sized:
+            elif sized or count >= _FEWEST_TOKENS:
                 stem.append(text)
+                size = None if text[-1] == "b" else size  # OLMoE-1B-7B: either may be the total
             else:
                 size = count
                 tags.add(Tag(Role.SIZE, f"{Decimal(count).scaleb(-9).normalize():f}b"))

@@ -21,7 +21,8 @@ _QUANTITY = re.compile(
     r"(?<![a-z\d.])(?P<experts>\d+ ?[x×*] ?)?"
     r"(?P<number>[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?|\.\d+)(?P<exponent>e\+?\d{1,2})?"
     rf"(?:[ -]?(?P<unit>{'|'.join(_UNITS)})(?![a-z])|(?![a-z\d]|\.\d))"
-    r"(?P<other> ?(?:%|(?:training |\([a-z, -]*\) )?(?:tokens|words|pairs|examples|images|samples|context|experts|layers|[gt]b)\b))?"
+    r"(?P<other> ?%| ?(?:training |\([a-z, -]*\) )?"
+    r"(?:tokens|words|pairs|examples|images|samples|context|experts|layers|[gt]b)\b)?"
 )
 _ACTIVE = re.compile(r" ?(?:(?:parameters|params) )?activ")
 _ASIDES = re.compile(

@@ -81,7 +81,7 @@ def test_different_models_stay_apart(one, other):
 
 def test_families_run_from_nearest_to_furthest():
     assert parse_model("Llama-2-7b-chat-hf").families == (key("Llama 2 7B"), key("Llama 2-Chat"), key("Llama 2"))
-    assert parse_model("o1-preview-2024-09-12").families[0] == key("o1-preview")
+    assert parse_model("corvid-preview-2024-09-12").families[0] == key("Corvid Preview")
     assert parse_model("Corvid-7B-Q4_K_M-GGUF").families[0] == key("Corvid 7B")
     assert parse_model("Llama 2").families == ()
 
@@ -116,6 +116,10 @@ def test_a_word_or_a_version_makes_another_family(name, stranger):
         ("Heron-8x7B", None, True),
         ("Heron-A13B", None, True),
         ("Heron-17B-128E", None, True),
+        ("Heron-1B-7B", None, True),
+        ("Llama 4 Scout 17B Instruct", None, True),
+        ("GPT-J-6B", 6_000_000_000, True),
+        ("Corvid-20T", None, False),
         ("Corvid-Large", None, True),
         ("Corvid-4bit", None, False),
         ("Corvid-32k", None, False),

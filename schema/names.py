@@ -42,6 +42,7 @@ _RULES = {
 }
 LONGEST_NAME = 120
 _NEVER_IN_A_NAME = re.compile(r"https?://|www\.|\w@\w+\.[a-z]|<[a-z/!]|[\x00-\x08\ufffd]|^un(?:known|specified)\b")
+_ANONYMISED = re.compile(r"\b(?:company|bank|institute|laboratory|center|service|provider|industry) [a-z]$")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -64,7 +65,7 @@ def is_name(kind: Kind, text: str) -> bool:
         return False
     if kind is Kind.MODEL and re.fullmatch(r"[\d.x ]+[kmbt]|v[\d.]+", folded):
         return False
-    if kind is Kind.ORGANIZATION and find_place(text):
+    if kind is Kind.ORGANIZATION and (find_place(text) or _ANONYMISED.search(folded)):
         return False
     return _RULES[kind].key(text) not in _non_names(kind)
 

@@ -102,7 +102,7 @@ def test_placeholders_are_no_names(kind, text):
 def test_what_is_a_name_depends_on_the_kind():
     assert not any(is_name(Kind.LICENSE, text) for text in ("Proprietary", "other", "custom", "Open Source", "Llama"))
     assert not any(is_name(Kind.MODEL, text) for text in ("7B", "LLMs", "our model", "LoRA"))
-    assert not is_name(Kind.ORGANIZATION, "Independent")
+    assert not any(is_name(Kind.ORGANIZATION, text) for text in ("Independent", "Singapore", "Internet Company K"))
     assert all(is_name(Kind.MODEL, text) for text in ("T5", "o3", "Yi", "文心一言", "Corvid (2024)"))
     assert is_name(Kind.ORGANIZATION, "360")
 

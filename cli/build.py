@@ -1,6 +1,5 @@
 """`llmkg build`: the main job."""
 
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,13 +26,11 @@ def build(paths: tuple[Path, ...], options: "ExtractionOptions", output_format: 
     from llmkg.embed.graph_vectors import embed_graph
     from llmkg.graph.connection import connect
     from llmkg.graph.entities import totals
-    from llmkg.ingest.files import read_files
-    from llmkg.ingest.pipeline import store
+    from llmkg.ingest.files import ingest_files
     from llmkg.ingest.starter import starter_reports
-    from llmkg.ingest.workers import extract_all
 
     with connect() as graph:
-        summary = store(graph, extract_all(chain(starter_reports(), read_files(paths)), options))
+        summary = ingest_files(graph, paths, options, first=starter_reports())
         embed_graph(graph)
         note("To explore it, run `llmkg browser`, `llmkg query` or `llmkg show NAME`.")
         finish(summary, output_format, **totals(graph), browser=graph.browser_url)

@@ -34,9 +34,7 @@ def files(paths: tuple[Path, ...], options: "ExtractionOptions", output_format: 
       llmkg ingest files papers/ models.csv
     """
     from llmkg.graph.connection import connect
-    from llmkg.ingest.files import read_files
-    from llmkg.ingest.pipeline import store
-    from llmkg.ingest.workers import extract_all
+    from llmkg.ingest.files import ingest_files
 
     with connect() as graph:
-        finish(store(graph, extract_all(read_files(paths), options)), output_format)
+        finish(ingest_files(graph, paths, options), output_format)

@@ -125,7 +125,7 @@ def _value(fact: dict[str, Any]) -> str:
         value = "yes" if value else "no"
     elif fact["predicate"] in (Predicate.PARAMS, Predicate.ACTIVE_PARAMS):
         value = format_size(value)
-    remarks = [
+    remarks: list[Any] = [
         fact["status"] != Status.ACCEPTED and fact["status"],
         fact.get("estimated") and "estimate",
         fact.get("kind"),

@@ -30,6 +30,15 @@ def known_revisions(graph: Graph, ids: Collection[str]) -> dict[str, Revision]:
     return {row["id"]: revision_from(row["revision"]) for row in graph.read(query, ids=list(ids))}
 
 
+def uris_with_fingerprint(graph: Graph, file_uri: str, fingerprint: str) -> set[str]:
+    """The file's source, or its records' sources, that are stored as it would give them now."""
+    query = """
+        MATCH (source:Source) WHERE source.uri STARTS WITH $uri AND source.fingerprint = $fingerprint
+        RETURN collect(source.uri) AS uris
+    """
+    return set(graph.read(query, uri=file_uri, fingerprint=fingerprint)[0]["uris"])
+
+
 def stored_documents(graph: Graph) -> Iterator[Document]:
     """Every source of prose, read a few at a time."""
     query = """

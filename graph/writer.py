@@ -3,20 +3,22 @@
 import json
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from typing import NamedTuple
 
 from neo4j import ManagedTransaction
 from tqdm import tqdm
 
+from llmkg import schema
+from llmkg.graph import facts
 from llmkg.graph.claim_rows import filed_from
 from llmkg.graph.connection import Graph
-from llmkg.graph.digests import digest
+from llmkg.graph.digests import digest, folders_digest
 from llmkg.graph.facts.filing import BY_NAME, Citation, Filed, claim_id_prefix, file_claim, file_claims
 from llmkg.graph.facts.renames import RENAMING, Rename, Renames
 from llmkg.graph.source_rows import content_hash, revision_from, source_row
 from llmkg.graph.store import statements
 from llmkg.graph.store.revise import NAMING_GROUP, revise
-from llmkg.graph.store.rules import rules_version
 from llmkg.graph.store.statements import unwind
 from llmkg.schema import nodes
 from llmkg.schema.errors import LlmkgError
@@ -76,7 +78,7 @@ class Writer:
             held = _read_held(transaction, {name for source in arriving for name in (source.id, source.uri)})
             newest = _newest(held, arriving)
             same = {key for key in newest.keys() & held.keys() if newest[key].digest == held[key].digest}
-            touched = [{"llmkg_id": key, "revision": json.dumps(newest[key].revision)} for key in same]
+            touched = [_stamp(source.report.document) for key in same if (source := newest[key]).report]
             statements.upsert(transaction, nodes.Source, touched)
             new = [source for key, source in newest.items() if key not in same]
             _exchange(transaction, [source for key, source in held.items() if key not in same], new)
@@ -128,6 +130,12 @@ class Writer:
         self._graph.write(
             lambda transaction: transaction.run(done, format=FORMAT_VERSION, rules=rules_version()).consume()
         )
+
+
+@cache
+def rules_version() -> str:
+    """Identifies the code and tables that turn claims into facts, so that an upgrade can decide them again."""
+    return folders_digest(*schema.__path__, *facts.__path__)
 
 
 def _lock(transaction: ManagedTransaction) -> None:
@@ -223,10 +231,15 @@ def _source_row(source: _Held, claims: int) -> statements.Row:
         "retrieved": datetime.now(UTC),
         "hash": content_hash(source.report.document, source.report.claims),
         "claims": claims,
-        "revision": json.dumps(source.revision),
+        **_stamp(source.report.document),
         "digest": source.digest,
         "rules": rules_version(),
     }
+
+
+def _stamp(document: Document) -> statements.Row:
+    """What can change while the content stays the same."""
+    return {"llmkg_id": document.id, "revision": json.dumps(document.revision), "fingerprint": document.fingerprint}
 
 
 def _origin(document: Document, text_hash: str) -> str:

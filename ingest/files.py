@@ -2,13 +2,23 @@
 
 import gzip
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
+from llmkg import ingest, ml, schema
+from llmkg.graph.connection import Graph
+from llmkg.graph.digests import digest, folders_digest
+from llmkg.graph.sources import uris_with_fingerprint
 from llmkg.ingest.catalogues.read import read_catalogue
 from llmkg.ingest.documents.collection import read_collection
 from llmkg.ingest.documents.read import is_pdf
 from llmkg.ingest.jobs import Job
+from llmkg.ingest.pipeline import Summary, store
+from llmkg.ingest.workers import ExtractionOptions, extract_all
 from llmkg.schema.errors import SourceError
 from llmkg.schema.values import Failure, Report
 
@@ -19,15 +29,40 @@ _DOCUMENT_SUFFIXES = {".pdf", ".html", ".htm", ".xhtml", ".md", ".markdown", ".m
 _DATA_SUFFIXES = {".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson"}
 
 
-def read_files(paths: Iterable[Path]) -> Iterator[Job | Report | Failure]:
-    """A catalogue becomes a Report at once; a document becomes a Job for the extractor."""
+def ingest_files(
+    graph: Graph, paths: Iterable[Path], options: ExtractionOptions, first: Iterable[Report] = ()
+) -> Summary:
+    """Stores `first`, then the files. One that neither it nor llmkg has changed since is not read again."""
+    unchanged = 0
+
+    @cache
+    def reader_version() -> str:
+        return folders_digest(*schema.__path__, *ml.__path__, *ingest.__path__, *filter(None, [options.model_dir]))
+
+    def read(path: Path) -> Iterator[Job | Report]:
+        nonlocal unchanged
+        data, uri, modified = read_bytes(path), path.resolve().as_uri(), path.stat().st_mtime
+        fingerprint = digest(sha256(data).hexdigest(), modified, reader_version())
+        known = uris_with_fingerprint(graph, uri, fingerprint)
+        unchanged += len(known)
+        if uri not in known:
+            yield from _read_file(path, data, uri, modified, fingerprint, known)
+
+    summary = store(graph, extract_all(chain(first, _each_file(paths, read)), options))
+    summary.unchanged += unchanged
+    return summary
+
+
+def _each_file(
+    paths: Iterable[Path], read: Callable[[Path], Iterator[Job | Report]]
+) -> Iterator[Job | Report | Failure]:
     for given in paths:
         found = _files_in(given) if given.is_dir() else [given]
         if not found:
             yield Failure(str(given), "the folder holds no PDF, HTML, Markdown, text or table file")
         for path in found:
             try:
-                yield from _read_file(path)
+                yield from read(path)
             except SourceError as error:
                 yield Failure(str(path), str(error))
             except (OSError, EOFError, zlib.error) as error:
@@ -53,20 +88,22 @@ def _suffix(path: Path) -> str:
     return (path.with_suffix("") if _is_packed(path) else path).suffix.lower()
 
 
-def _read_file(path: Path) -> Iterator[Job | Report]:
-    data = read_bytes(path)
+def _read_file(
+    path: Path, data: bytes, uri: str, modified: float, fingerprint: str, known: set[str]
+) -> Iterator[Job | Report]:
+    """A catalogue becomes a Report at once; a document becomes a Job for the extractor."""
     name = path.stem if _is_packed(path) else path.name
-    uri, modified = path.resolve().as_uri(), path.stat().st_mtime
+    stamp = {"fingerprint": fingerprint}
     if not is_pdf(data) and _suffix(path) != ".pdf":
         if (documents := read_collection(name, data, uri, modified)) is not None:
-            yield from (Job(document.uri, document=document) for document in documents)
+            yield from (Job(each.uri, document=each, overrides=stamp) for each in documents if each.uri not in known)
             return
         if report := read_catalogue(name, data, uri, modified):
-            yield report
+            yield report._replace(document=replace(report.document, fingerprint=fingerprint))
             return
         if _suffix(path) in _DATA_SUFFIXES:
-            raise SourceError("neither a known catalogue nor a table with a Model or Organization column")
-    yield Job(str(path.with_name(name)), data, uri=uri, modified=modified)
+            raise SourceError("neither a known catalogue nor a table with a Model column")
+    yield Job(str(path.with_name(name)), data, uri=uri, modified=modified, overrides=stamp)
 
 
 def read_bytes(path: Path) -> bytes:

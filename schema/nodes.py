@@ -20,7 +20,7 @@ from neomodel import (
 from neomodel.properties import Property, validator
 
 
-class NativeProperty(Property):
+class NativeProperty(Property[Any]):
     """A value that the driver stores as it is. neomodel's own DateProperty would store a string."""
 
     @validator
@@ -142,6 +142,7 @@ class Source(Node):
     details = JSONProperty()
     """The rest of the Document, so that it can be extracted again offline."""
     revision = JSONProperty()
+    fingerprint = StringProperty()
     digest = StringProperty()
     """Of the document and its claims: an equal one makes a write a no-op."""
     rules = StringProperty()
@@ -235,3 +236,41 @@ class GraphState(Node):
     revision = IntegerProperty(required=True)
     rules = StringProperty()
     written = DateTimeNeo4jFormatProperty()
+
+
+class VectorSet(Node):
+    """The one record of the vectors now stored, and of the graph's revision that they saw."""
+
+    model = StringProperty(required=True)
+    metric = StringProperty(required=True)
+    dim = IntegerProperty(required=True)
+    revision = IntegerProperty(required=True)
+    entities = IntegerProperty(required=True)
+    triples = IntegerProperty(required=True)
+    trained = DateTimeNeo4jFormatProperty()
+
+
+class RelationVector(Node):
+    """Leads from a head to its tails (`forward`), or back (`inverse`). Its id is the predicate."""
+
+    head_kind = StringProperty(required=True)
+    tail_kind = StringProperty(required=True)
+    forward = ArrayProperty(FloatProperty(), required=True)
+    inverse = ArrayProperty(FloatProperty(), required=True)
+
+
+class ValueVector(Node):
+    """A tail that is no entity, such as `open_source:open` or `year:2023`."""
+
+    name = StringProperty(required=True)
+    embedding = ArrayProperty(FloatProperty(), required=True)
+
+
+class Feed(Node):
+    """How far a live source has been read, and how its last run went."""
+
+    name = StringProperty(required=True)
+    cursor = JSONProperty()
+    last_run = DateTimeNeo4jFormatProperty()
+    last_good = DateTimeNeo4jFormatProperty()
+    last_error = StringProperty()

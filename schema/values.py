@@ -101,6 +101,8 @@ class Document:
     """The model that a card describes, or the organization that an article does."""
     affiliations: tuple[tuple[int, int], ...] = ()
     """The span in `text` of each of a paper's affiliation lines."""
+    fingerprint: str = ""
+    """Of a file and all that read it. While it stays the same, the file need not be read again."""
 
     @property
     def id(self) -> str:

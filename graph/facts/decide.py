@@ -78,7 +78,7 @@ def _vote(filed: Filed, subject: Resolved, resolutions: Mapping[str, Resolution]
         paper = str(claim.value) if claim.denied else filed.citation.source
         return Vote(filed, filed.citation.uri, paper, filed.sure)
     if claim.value is None:  # the name says whose variant it is
-        return subject.family and Vote(filed, subject.family.name, subject.family.id, filed.sure)
+        return Vote(filed, subject.family.name, subject.family.id, filed.sure) if subject.family else None
     named_size = subject.model.size if subject.model else None
     if claim.predicate is Predicate.PARAMS and claim.trust is Trust.TEXT and named_size:
         assert isinstance(claim.value, int)

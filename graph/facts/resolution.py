@@ -39,7 +39,7 @@ class Resolution:
     @property
     def shape(self) -> dict[str, tuple[str, str] | None]:
         """All that inheritance depends on."""
-        return {key: e.family and (e.family.id, e.family.name) for key, e in self.entities.items()}
+        return {key: (e.family.id, e.family.name) if e.family else None for key, e in self.entities.items()}
 
 
 @dataclass(slots=True, eq=False)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neo4j import ManagedTransaction
 
@@ -93,7 +93,8 @@ def replace_facts(
     statements.delete(transaction, nodes.Fact, [fact.id for fact in outdated])
     statements.create(transaction, nodes.Fact, [fact.node for fact in written])
 
-    unlinked, linked = defaultdict(list), defaultdict(list)
+    unlinked: dict[Predicate, list[list[Any]]] = defaultdict(list)
+    linked: dict[Predicate, list[list[Any]]] = defaultdict(list)
     for old in outdated:
         if old.accepted:
             unlinked[Predicate(old.predicate)].append([old.subject, old.object, old.id])

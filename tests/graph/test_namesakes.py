@@ -59,7 +59,7 @@ def test_a_bare_name_adds_to_neither_of_two_hub_models(graph):
     assert values(graph, "northwind/Heron", "commercial_use") == [True]
     assert values(graph, "tidewater/Heron", "commercial_use") == [False]
     assert graph.read("MATCH ()-[link:USED_FOR]->() RETURN link") == []
-    with pytest.raises(UnknownEntityError, match="northwind/Heron.* or .*tidewater/Heron"):
+    with pytest.raises(UnknownEntityError, match=r"northwind/Heron.* or .*tidewater/Heron"):
         find_entity(graph, "Heron")
     Writer(graph).remove("file:///two")
     assert len(values(graph, "Heron", "used_for")) == 1

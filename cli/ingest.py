@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 import click
 
 from llmkg.cli.ingesting import extraction_options, finish
+from llmkg.cli.live import LIVE_COMMANDS
 from llmkg.cli.output import format_option
 
 if TYPE_CHECKING:
     from llmkg.ingest.workers import ExtractionOptions
 
 
-@click.group()
+@click.group(commands=LIVE_COMMANDS)
 def ingest() -> None:
     """Read files, or one live source.
 

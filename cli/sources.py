@@ -32,10 +32,11 @@ def list_(output_format: str) -> None:
       llmkg sources list --format csv
     """
     from llmkg.graph.connection import connect
+    from llmkg.graph.feeds import feed_states
     from llmkg.graph.sources import list_sources
 
     with connect() as graph:
-        print_rows(list_sources(graph), output_format)
+        print_rows(list_sources(graph) + feed_states(graph), output_format)
 
 
 @sources.command()

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from datetime import date, timedelta
 
 from llmkg.ingest.catalogues.mapping import Row, Statement, without_footnotes
 from llmkg.schema.dates import parse_date
 from llmkg.schema.licences import licence_terms
 from llmkg.schema.model_names import parse_model
+from llmkg.schema.model_tokens import Role, tokenize
 from llmkg.schema.names import identify, is_name
 from llmkg.schema.organizations import split_organizations
 from llmkg.schema.sizes import parse_size, parse_sizes
@@ -24,10 +26,11 @@ _OTHER_KIND = re.compile(
     r"(?![a-z])",
     re.IGNORECASE,
 )
-_QUANTIZED = re.compile(
-    r"(?<![a-z])(?:gguf|ggml|gptq|awq|exl[23]|bnb|[248]-?bit|int[48]|(?:nv|mx)?fp[48]|w[48]a(?:8|16)|q\d_[k\d])(?![a-z])",
-    re.IGNORECASE,
-)
+_FULL_PRECISIONS = ("fp32", "fp16", "bf16")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[ ']\d{3})+|[1-9]\d{0,2}(?:\.\d{3}){2,}|\d\d?(?:,\d\d)+,\d{3}")
+# A comma before one or two digits is a decimal one: a list has a space after its commas.
+DECIMAL_COMMA = re.compile(r"([\d.' ]*\d),(\d\d?(?= ?\D*$)|\d{4,}$|\d+(?=[eE]))")
+_SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 _RUN_SETTING = re.compile(
     r"(?:[-_ ](?:x?high|low|minimal|(?:non?[- ]?)?thinking[-_ ]\d+k)|_(?:medium|\d+k)"
     r"| ?\((?:x?high|medium|low|free|fast|exacto|latest|(?:non?[- ]?)?(?:thinking|reasoning)[^()]*)\))$",
@@ -45,7 +48,7 @@ def names_other_kind(name: str) -> bool:
 
 
 def names_quantized_copy(name: str) -> bool:
-    return _QUANTIZED.search(name) is not None
+    return any(tag.role is Role.PRECISION and tag.text not in _FULL_PRECISIONS for tag in tokenize(name).tags)
 
 
 def without_run_setting(name: str) -> str:
@@ -84,8 +87,19 @@ def developers(cell: str, row: Row) -> Iterator[Statement]:
 
 
 def released(cell: str, row: Row) -> Iterator[Statement]:
-    if date := parse_date(cell):
-        yield Statement(Predicate.RELEASED, date)
+    if re.fullmatch(r"[345]\d{4}(?:[.,]\d+)?", cell):  # a spreadsheet's count of days
+        cell = str(_SPREADSHEET_DAY_ZERO + timedelta(int(cell[:5])))
+    if when := parse_date(cell):
+        yield Statement(Predicate.RELEASED, when)
+
+
+def plain_number(cell: str) -> str:
+    """A number as a spreadsheet in any locale saved it, written with a decimal point and no grouping."""
+    cell = cell.lstrip("'")
+    if decimal := DECIMAL_COMMA.match(cell):
+        return re.sub(r"\D", "", decimal[1]) + "." + cell[decimal.start(2) :]
+    whole, point, fraction = cell.rpartition(".") if cell.count(".") == 1 else (cell, "", "")
+    return re.sub(r"\D", "", whole) + point + fraction if _GROUPED.fullmatch(whole) else cell
 
 
 def sizes(unit: int = 1, predicate: Predicate = Predicate.PARAMS) -> Reader:

@@ -15,10 +15,6 @@ from llmkg.schema.vocabulary import Access, Kind, Predicate, Trust
 
 _TEXT = re.compile(r"\b(?:text|code)\b")
 _DATASET_WORD = re.compile(r"\b(?:data(?:set)?|corpus|corpora)$", re.IGNORECASE)
-_ACCESS = {
-    "open": [Statement(Predicate.ACCESS, Access.OPEN_WEIGHTS)],
-    "closed": [Statement(Predicate.OPEN_SOURCE, False)],
-}
 
 
 def _is_language_model(row: Row) -> bool:
@@ -27,11 +23,14 @@ def _is_language_model(row: Row) -> bool:
     return row["type"] == "model" and reads_and_writes and not cells.names_other_kind(row["name"])
 
 
-def _access(cell: str, row: Row) -> list[Statement]:
-    """ "Limited" covers both an API and weights on request; only the second comes with a licence."""
-    if cell.lower() == "limited" and not any(cells.licence(row["license"], row)):
-        return [Statement(Predicate.OPEN_SOURCE, False)]
-    return _ACCESS.get(cell.lower(), [])
+def _access(cell: str, row: Row) -> Iterator[Statement]:
+    """A licence or a repository shows that there are weights to have: "open" and "limited" are also said of APIs."""
+    access, links = cell.lower(), f"{row['url']} {row['model_card']}"
+    has_weights = row["license"].lower() not in ("", "unknown") or "huggingface.co" in links or "github.com" in links
+    if access == "open":
+        yield Statement(Predicate.ACCESS, Access.OPEN_WEIGHTS, 1.0 if has_weights else DOUBTFUL)
+    elif access == "closed" or (access == "limited" and not has_weights):
+        yield Statement(Predicate.OPEN_SOURCE, False)
 
 
 def _size(cell: str, row: Row) -> Iterator[Statement]:
@@ -66,7 +65,7 @@ class _Dependencies:
         return identify(Kind.MODEL, name).key
 
     def _bases(self, row: Row) -> list[str]:
-        return [name for name in _listed(row) if self._key(name) in self._models]
+        return [name for name in _listed(row) if self._key(name) in self._models and "reward model" not in name]
 
     def _datasets(self, row: Row) -> Iterator[str]:
         for name in _listed(row):
@@ -106,7 +105,6 @@ def _assets(rows: Sequence[Row]) -> Reading:
             Column("organization", cells.developers),
             Column("created_date", cells.released),
             Column("size", _size),
-            # "Open" here sometimes means only that anyone can sign up.
             Column("access", _access, Trust.LISTING),
             Column("license", cells.licence),
             Column("dependencies", _Dependencies(rows)),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from llmkg.ingest.catalogues import cells
-from llmkg.ingest.catalogues.mapping import Catalogue, Column, Reading, Row, Statement
+from llmkg.ingest.catalogues.mapping import Catalogue, Column, Reading, Row, Statement, column_key
 from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import is_name
 from llmkg.schema.places import country_name
@@ -15,12 +15,12 @@ from llmkg.schema.vocabulary import Access, Derivation, Kind, Predicate, Trust
 
 _OPEN = Statement(Predicate.ACCESS, Access.OPEN_WEIGHTS)
 _ACCESSIBILITY = {
-    "Open weights (unrestricted)": [_OPEN, Statement(Predicate.COMMERCIAL_USE, True)],
-    "Open weights (restricted use)": [_OPEN],
-    "Open weights (non-commercial)": [_OPEN, Statement(Predicate.COMMERCIAL_USE, False)],
-    "API access": [Statement(Predicate.ACCESS, Access.API)],
-    "Hosted access (no API)": [Statement(Predicate.OPEN_SOURCE, False)],
-    "Unreleased": [Statement(Predicate.ACCESS, Access.UNRELEASED)],
+    column_key("Open weights (unrestricted)"): [_OPEN, Statement(Predicate.COMMERCIAL_USE, True)],
+    column_key("Open weights (restricted use)"): [_OPEN],
+    column_key("Open weights (non-commercial)"): [_OPEN, Statement(Predicate.COMMERCIAL_USE, False)],
+    column_key("API access"): [Statement(Predicate.ACCESS, Access.API)],
+    column_key("Hosted access (no API)"): [Statement(Predicate.OPEN_SOURCE, False)],
+    column_key("Unreleased"): [Statement(Predicate.ACCESS, Access.UNRELEASED)],
 }
 
 
@@ -38,11 +38,12 @@ def _developers(row: Row) -> list[str]:
 
 
 def _params(cell: str, row: Row) -> Iterator[Statement]:
-    if size := parse_size(cell):
+    if size := parse_size(cells.plain_number(cell)):
         # Confidence grades the whole row, mostly its compute, so it casts doubt only on sizes that nobody can check.
-        unverifiable = row["Confidence"] == "Speculative" and not row["Model accessibility"].startswith("Open")
-        guessed = unverifiable or cells.ESTIMATE.search(row["Parameters notes"]) is not None
-        yield Statement(Predicate.PARAMS, size, estimated=guessed and not parse_model(row["Model"]).size)
+        notes = row["Parameters notes"]
+        checkable = row["Model accessibility"].startswith("Open") or parse_model(row["Model"]).size
+        guessed = cells.ESTIMATE.search(notes) or (row["Confidence"] == "Speculative" and not notes.startswith("Table"))
+        yield Statement(Predicate.PARAMS, size, estimated=bool(guessed) and not checkable)
 
 
 def _country(cell: str, row: Row) -> Iterator[Statement]:
@@ -68,7 +69,7 @@ def _models(rows: Sequence[Row]) -> Reading:
             ),
             Column("Publication date", cells.released),
             Column("Parameters", _params),
-            Column("Model accessibility", lambda cell, _: _ACCESSIBILITY.get(cell, ())),
+            Column("Model accessibility", lambda cell, _: _ACCESSIBILITY.get(column_key(cell), ())),
             Column("Base model", bases),
             Column("Task", lambda cell, _: cells.links(Predicate.USED_FOR, Kind.TASK, _items(cell)), quoted=False),
             Column(
@@ -78,7 +79,7 @@ def _models(rows: Sequence[Row]) -> Reading:
             ),
             Column(
                 "Parameters notes",
-                lambda cell, row: cells.active_size(cell, parse_size(row["Parameters"])),
+                lambda cell, row: cells.active_size(cell, parse_size(cells.plain_number(row["Parameters"]))),
                 Trust.LISTING,
                 quoted=False,
             ),

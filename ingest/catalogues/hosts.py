@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from llmkg.ingest.catalogues import cells
-from llmkg.ingest.catalogues.mapping import DOUBTFUL, Catalogue, Column, Reading, Row, Statement
+from llmkg.ingest.catalogues.mapping import Catalogue, Column, Reading, Row, Statement
 from llmkg.schema.dates import parse_date
 from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import identify
@@ -15,11 +15,12 @@ from llmkg.schema.vocabulary import Access, Kind, Predicate, Trust
 
 _NO_MODEL = re.compile(r"^~|^openrouter/|(?<![a-z])(?:auto|router|latest)(?![a-z])", re.IGNORECASE)
 _MOST_FAMILIES_OF_A_MAKER = 4
+_MANY_HOSTS = 10
 
 
 def _writes_text(row: Row, prefix: str, suffix: str = "") -> bool:
     inputs, outputs = row[f"{prefix}.input{suffix}"], row[f"{prefix}.output{suffix}"]
-    return "text" in (inputs or "text") and outputs in ("", "text", "text; audio")
+    return "text" in (inputs or "text") and outputs in ("", "text")
 
 
 def _is_model(row: Row) -> bool:
@@ -29,7 +30,9 @@ def _is_model(row: Row) -> bool:
 def _plain_name(row: Row) -> str:
     """The display name without the vendor's prefix or the host's remarks."""
     vendor, _, name = row["name"].rpartition(": ")
-    name = cells.without_run_setting(re.sub(r" ?\((?!\d{4}-|\d\d-\d{4})[^()]*\)|[ -]free$", "", name, flags=re.I))
+    name = cells.without_run_setting(
+        re.sub(r" ?\((?!\d{4}-|\d\d-\d{4})[^()]*\)|[ -](?:free|tee)$|^\w+--", "", name, flags=re.I)
+    )
     name = name.rpartition("/")[2].strip()
     # "DeepSeek: R1" is DeepSeek R1, as its id says.
     slug = row["id"].rpartition("/")[2].lower()
@@ -40,7 +43,7 @@ def _plain_name(row: Row) -> str:
 def _vendor(row: Row) -> str | None:
     """The organization that an id's prefix names, as in `openai/gpt-4`."""
     prefix = row["id"].rpartition("/")[0].rpartition("/")[2].rpartition(":")[2]
-    return (prefix and (maker_of_account(prefix) or identify(Kind.ORGANIZATION, prefix).display)) or None
+    return maker_of_account(prefix) or identify(Kind.ORGANIZATION, prefix).display
 
 
 def _one_listing_each(rows: Sequence[Row]) -> list[Row]:
@@ -79,12 +82,18 @@ def _family(row: Row) -> str:
 
 
 def _vote(listings: Sequence[Row], value: Callable[[Row], str | None]) -> str:
-    """What most hosts say, with the count: `2025-08-05 (25 of 43 hosts)`."""
+    """What most hosts say, with the count: `2025-08-05 (25 of 43 hosts)`. Empty without a majority."""
     ballots = {row["host"]: ballot for row in listings if (ballot := value(row))}
-    if not ballots:
-        return ""
-    winner, votes = min(Counter(ballots.values()).items(), key=lambda item: (-item[1], item[0]))
-    return f"{winner} ({votes} of {len(ballots)} hosts)"
+    for winner, votes in Counter(ballots.values()).items():
+        if 2 * votes > len(ballots):
+            return f"{winner} ({votes} of {len(ballots)} hosts)"
+    return ""
+
+
+def _date_vote(listings: Sequence[Row]) -> str:
+    """Hosts that differ on the day may still agree on the month."""
+    dated = [row for row in listings if parse_date(row["release_date"])]
+    return _vote(dated, lambda row: row["release_date"]) or _vote(dated, lambda row: row["release_date"][:7])
 
 
 def _consensus(rows: Sequence[Row]) -> list[Row]:
@@ -98,15 +107,17 @@ def _consensus(rows: Sequence[Row]) -> list[Row]:
     resellers = {host for host, served in families.items() if len(served) > _MOST_FAMILIES_OF_A_MAKER}
     # Some resellers leave `open_weights` false on everything.
     careless = resellers - {row["host"] for row in rows if row["open_weights"] == "True"}
+    makers = {host for host in families.keys() - resellers if identify(Kind.ORGANIZATION, host).display}
     agreed = []
     for listings in models.values():
         hosts = {row["host"] for row in listings}
-        if len(hosts) == 1 and hosts <= resellers:  # mostly its own name for somebody's model
+        # What one host among many lists alone is mostly its own name for somebody's model, unless it is a maker.
+        if len(hosts) == 1 and len(families) >= _MANY_HOSTS and not hosts & makers:
             continue
         merged = {
             "name": Counter(sorted(map(_plain_name, listings))).most_common(1)[0][0],
             "id prefix": _vote(listings, _vendor),
-            "release_date": _vote(listings, lambda row: parse_date(row["release_date"]) and row["release_date"]),
+            "release_date": _date_vote(listings),
             "open_weights": _vote(listings, lambda row: None if row["host"] in careless else row["open_weights"]),
             "context": _vote(listings, lambda row: row["limit.context"]),
         }
@@ -115,12 +126,7 @@ def _consensus(rows: Sequence[Row]) -> list[Row]:
 
 
 def _by_majority(read: cells.Reader) -> cells.Reader:
-    def read_vote(cell: str, row: Row) -> Iterator[Statement]:
-        winner, _, count = cell.rpartition(" (")
-        votes, hosts = map(int, re.findall(r"\d+", count))
-        return (said._replace(confidence=1.0 if 2 * votes > hosts else DOUBTFUL) for said in read(winner, row))
-
-    return read_vote
+    return lambda cell, row: read(cell.rpartition(" (")[0], row)
 
 
 def _models_dev(rows: Sequence[Row]) -> Reading:

@@ -78,7 +78,7 @@ def _uploader(cell: str, row: Row) -> Iterator[Statement]:
 
 
 def _measured_size(cell: str, row: Row) -> Iterator[Statement]:
-    size, named = parse_size(cell, cells.BILLION), parse_model(row["model_name"]).size
+    size, named = parse_size(cells.plain_number(cell), cells.BILLION), parse_model(row["model_name"]).size
     # Adapters and packed weights are miscounted.
     whole = row["model_weight_type"] != "Adapter" and not cells.names_quantized_copy(
         f"{row['model_name']} {row['model_precision']}"

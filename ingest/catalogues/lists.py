@@ -42,6 +42,7 @@ def _wikipedia(rows: Sequence[Row]) -> Reading:
             Column("Release date", cells.released),
             # A row is often a family, with the size and licence of its largest member.
             Column("Number of parameters (billion)", _wikipedia_size, Trust.LISTING),
+            Column("Number of parameters", cells.sizes(), Trust.LISTING),
             Column("License", cells.licence_of_weights, Trust.LISTING),
         ],
     )
@@ -76,7 +77,7 @@ def _announced(cell: str, row: Row) -> Iterator[Statement]:
 
 def _starred_size(predicate: Predicate) -> cells.Reader:
     def read(cell: str, row: Row) -> Iterator[Statement]:
-        if size := parse_size(cell, cells.BILLION):
+        if size := parse_size(cells.plain_number(cell), cells.BILLION):
             yield Statement(predicate, size, estimated=bool(row["Estimated total params?"]))
 
     return read
@@ -129,7 +130,7 @@ CATALOGUES = (
         "Wikipedia: List of large language models",
         "wikipedia",
         Trust.CURATED,
-        ["Name", "Release date", "Developer", "Number of parameters (billion)", "Corpus size"],
+        ["Name", "Release date", "Developer", "Corpus size", "License"],
         _wikipedia,
     ),
     Catalogue(

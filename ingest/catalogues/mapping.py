@@ -1,5 +1,6 @@
 """A catalogue is a mapping from its columns to claims. This module applies one."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from llmkg.ingest.documents.plain import clean_line
 from llmkg.schema.errors import SourceError
 from llmkg.schema.values import Claim, Mention, PartialDate, Value
 from llmkg.schema.vocabulary import Derivation, Predicate, Trust
@@ -15,6 +17,8 @@ LONGEST_QUOTE = 400
 DOUBTFUL = 0.5
 """The confidence of a claim that is worth keeping, but is no fact without a second source."""
 
+_TAG = re.compile(r"</?(?:a|b|br|div|em|i|p|span|strong)\b[^<>]*>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,8};")
 _FOOTNOTE = re.compile(r"\[(?:\d{1,3}|[a-z]|citation needed|note \d+)\](?::\s*table \d+)?")
 
 
@@ -42,7 +46,13 @@ class Row:
 
     def __getitem__(self, header: str) -> str:
         place = self._places.get(column_key(header), len(self._cells))
-        return " ".join(self._cells[place].split()) if place < len(self._cells) else ""
+        return _plain(self._cells[place]) if place < len(self._cells) else ""
+
+
+@lru_cache(maxsize=4096)
+def _plain(cell: str) -> str:
+    """One line, without the markup and control characters that exports leave."""
+    return clean_line(" ".join(_ENTITY.sub(lambda found: html.unescape(found[0]), _TAG.sub(" ", cell)).split()))
 
 
 class Statement(NamedTuple):

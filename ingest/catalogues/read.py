@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from bs4 import UnicodeDammit
-
 from llmkg.ingest.catalogues import datalearner, ecosystem, epoch, hosts, leaderboards, lists, ror, tables
 from llmkg.ingest.catalogues.mapping import Catalogue, Row, column_key, read_rows
 from llmkg.ingest.catalogues.records import json_grid
 from llmkg.ingest.catalogues.tables import Grid
 from llmkg.ingest.catalogues.user import find_fields, user_catalogue
+from llmkg.ingest.documents.plain import decode
 from llmkg.schema.errors import SourceError
 from llmkg.schema.values import Claim, Document, Report, Revision
 
@@ -42,7 +41,9 @@ def read_catalogue(name: str, data: bytes, uri: str, modified: float) -> Report 
     if not found:
         if suffix in _ALWAYS_TABLES:
             raise SourceError(
-                "not a known catalogue, and no column is headed Model; a table of your own needs that, "
+                "the file is empty"
+                if not data.strip()
+                else "not a known catalogue, and no column is headed Model; a table of your own needs that, "
                 "and may have Organization, Parameters, Date, License, Base model and Task"
             )
         return None
@@ -65,7 +66,7 @@ def read_catalogue(name: str, data: bytes, uri: str, modified: float) -> Report 
 def _find_tables(suffix: str, data: bytes) -> list[Table]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _recognise_all(tables.workbook_grids(data)) if suffix in _ALWAYS_TABLES else []
-    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or ""
+    text = decode(data)
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         return _json_tables(text, strict=suffix in _ALWAYS_TABLES)
     if suffix not in (".csv", ".tsv"):

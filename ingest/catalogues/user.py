@@ -3,16 +3,14 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
 
 from llmkg.ingest.catalogues import cells
 from llmkg.ingest.catalogues.mapping import Catalogue, Column, Reading, Row, Statement, column_key
-from llmkg.schema.dates import parse_date
 from llmkg.schema.errors import SourceError
 from llmkg.schema.names import identify, is_name
 from llmkg.schema.places import country_name
 from llmkg.schema.sizes import parse_sizes
-from llmkg.schema.values import Mention, PartialDate
+from llmkg.schema.values import Mention
 from llmkg.schema.vocabulary import Kind, Predicate, Trust
 
 _log = logging.getLogger(__name__)
@@ -39,8 +37,6 @@ _FIELDS = {
 }
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 _NUMERIC_DATE = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?: .*)?")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[ ']\d{3})+|[1-9]\d{0,2}(?:\.\d{3}){2,}|\d\d?(?:,\d\d)+,\d{3}")
-_SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 
 
 def find_fields(headers: Sequence[str]) -> dict[str, str]:
@@ -75,16 +71,15 @@ def _answer(predicate: Predicate) -> cells.Reader:
     return lambda cell, row: [Statement(predicate, _ANSWERS[cell.lower()])] if cell.lower() in _ANSWERS else []
 
 
-def _size_reader(header: str, predicate: Predicate) -> cells.Reader:
+def _size_reader(header: str, predicate: Predicate, rows: Sequence[Row]) -> cells.Reader:
     stated = re.fullmatch(rf"(?:active)?{_SIZE}{_UNIT}", column_key(header))
     unit = _UNITS[stated[1]] if stated else 1
+    has_decimal_commas = any(cells.DECIMAL_COMMA.fullmatch(row[header]) for row in rows)
 
     def read(cell: str, row: Row) -> Iterator[Statement]:
-        text = cell.lstrip("'")
-        if _GROUPED.fullmatch(text):
-            text = re.sub(r"\D", "", text)
-        # One comma before one or two digits is a decimal comma; a list has a space after its commas.
-        text = re.sub(r"^(\d+),(\d\d?(?= ?\D*$)|\d+(?=[eE]))", r"\1.\2", text)
+        text = cells.plain_number(cell)
+        if has_decimal_commas and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}|\d+,\d{3}", cell):
+            text = cell.replace(".", "").replace(",", ".")
         if unit == 1 and re.fullmatch(r"\d{1,4}(?:\.\d+)?", text) and float(text) > 0:
             raise SourceError(f"the size {cell!r} has no unit; write {text}B, or name the column 'Parameters (B)'")
         estimated = bool(cells.ESTIMATE.search(text)) or text.startswith(("~", "≈"))
@@ -111,13 +106,10 @@ def _date_reader(header: str, rows: Sequence[Row]) -> cells.Reader:
                 raise SourceError(f"{cell!r} could be day first or month first; write dates as 2024-03-31")
             month, day = (match[3], match[1]) if day_first else (match[1], match[3])
             text = f"{match[4] if len(match[4]) == 4 else '20' + match[4]}-{month:0>2}-{day:0>2}"
-        elif re.fullmatch(r"[345]\d{4}(?:[.,]\d+)?", cell):
-            text = str(_SPREADSHEET_DAY_ZERO + timedelta(int(cell[:5])))
         elif short_year := re.fullmatch(r"(\d\d?[- ][A-Za-z]{3}[- ])(\d\d)", cell):
             text = f"{short_year[1]}20{short_year[2]}"
-        when: PartialDate | None = parse_date(text)
-        if when:
-            yield Statement(Predicate.RELEASED, when)
+        if said := list(cells.released(text, row)):
+            yield from said
         elif re.search(r"\d", cell) and not cell.startswith("1970-01-01"):
             _log.warning("Row %d: %r is not a date, so the date is left unknown.", row.number, cell)
 
@@ -145,8 +137,8 @@ def _reading(fields: dict[str, str], rows: Sequence[Row]) -> Reading:
 
     readers: dict[str, cells.Reader] = {
         "organization": cells.developers,
-        "params": _size_reader(fields.get("params", ""), Predicate.PARAMS),
-        "active": _size_reader(fields.get("active", ""), Predicate.ACTIVE_PARAMS),
+        "params": _size_reader(fields.get("params", ""), Predicate.PARAMS, rows),
+        "active": _size_reader(fields.get("active", ""), Predicate.ACTIVE_PARAMS, rows),
         "date": _date_reader(fields.get("date", name), rows),
         "licence": licence,
         "base": lambda cell, row: cells.based_on(row[name], _items(cell, Kind.MODEL)),

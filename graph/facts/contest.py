@@ -6,9 +6,10 @@ from math import prod
 from typing import NamedTuple
 
 from llmkg.graph.facts.filing import Filed, same_size
+from llmkg.schema.organizations import same_maker
 from llmkg.schema.places import country_name
 from llmkg.schema.values import PartialDate
-from llmkg.schema.vocabulary import SIGNATURES, Derivation, Predicate, Status, Trust
+from llmkg.schema.vocabulary import SIGNATURES, Access, Derivation, Predicate, Status, Trust
 
 _BELIEF = {Trust.TEXT: 0.85, Trust.LISTING: 0.9, Trust.CURATED: 0.95, Trust.USER: 0.98, Trust.CORRECTION: 1.0}
 _ONE_SET = {Predicate.DEVELOPED_BY, Predicate.LICENSED_UNDER, Predicate.LOCATED_IN, Predicate.PART_OF}
@@ -27,7 +28,7 @@ class Vote(NamedTuple):
     inherited_from: str | None = None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Verdict:
     predicate: Predicate
     votes: list[Vote]
@@ -74,9 +75,20 @@ def hold_contest(predicate: Predicate, votes: Iterable[Vote]) -> list[Verdict]:
             standing.append(verdict)
     if len(standing) > 1:
         standing.sort(key=lambda v: (-v.trust, v.estimated, -round(v.support, 9), str(v.lead.value)))
-    for winner in _winners(predicate, standing):
-        winner.status = Status.ACCEPTED
+    winners = _winners(predicate, standing)
+    for verdict in standing:
+        if verdict in winners:
+            verdict.status = Status.ACCEPTED
+        elif any(_much_the_same(predicate, verdict.lead.value, winner.lead.value) for winner in winners):
+            verdict.status = Status.WEAK
     return verdicts
+
+
+def _much_the_same(predicate: Predicate, one: Scalar, other: Scalar) -> bool:
+    """A lab and its parent, or open and gated weights, are no real dispute."""
+    if predicate in (Predicate.DEVELOPED_BY, Predicate.PART_OF):
+        return same_maker(str(one), str(other))
+    return predicate is Predicate.ACCESS and {one, other} == {Access.OPEN_WEIGHTS, Access.GATED}
 
 
 def _vote_rank(vote: Vote) -> tuple[object, ...]:

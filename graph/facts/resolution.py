@@ -48,6 +48,8 @@ class _Namesake:
 
     records: list[Usage]
     marks: frozenset[str]
+    standing: int = 0
+    """Its claim to the bare name: none for a community upload, little for a paper alone."""
 
     @property
     def accounts(self) -> set[str]:
@@ -61,11 +63,6 @@ class _Namesake:
     def catalogues(self) -> set[str]:
         return {record.listed_by for record in self.records} - {""}
 
-    @property
-    def standing(self) -> int:
-        """Its claim to the bare name: none for a community upload, little for a paper alone."""
-        return max(map(_standing, self.records), default=0)
-
 
 def resolve(group: str, usages: Iterable[Usage]) -> Resolution:
     kind = kind_of(group)
@@ -73,7 +70,9 @@ def resolve(group: str, usages: Iterable[Usage]) -> Resolution:
     for usage in sorted(usages):
         by_key[identify(kind, usage.name).key].append(usage)
     resolution = Resolution()
-    under_key = {key: _resolve_key(group, key, spelt, resolution) for key, spelt in by_key.items()}
+    listed = (usage for spelt in by_key.values() for usage in spelt if usage.sure and usage.listed_by)
+    family_makers = frozenset(maker for usage in listed if not parse_model(usage.name).owner for maker in usage.makers)
+    under_key = {key: _resolve_key(group, key, spelt, family_makers, resolution) for key, spelt in by_key.items()}
     for entity in resolution.entities.values():
         families = (
             _family_under(group, key, under_key, entity) for key in (entity.model.families if entity.model else ())
@@ -82,10 +81,12 @@ def resolve(group: str, usages: Iterable[Usage]) -> Resolution:
     return resolution
 
 
-def _resolve_key(group: str, key: str, usages: list[Usage], resolution: Resolution) -> list[Resolved]:
+def _resolve_key(
+    group: str, key: str, usages: list[Usage], family_makers: frozenset[str], resolution: Resolution
+) -> list[Resolved]:
     kind = kind_of(group)
     records = [usage for usage in usages if kind is Kind.MODEL and usage.sure and _is_record(usage)]
-    namesakes = _tell_apart(records) or [_Namesake([], frozenset())]
+    namesakes = _tell_apart(records, family_makers) or [_Namesake([], frozenset())]
     best = max(namesake.standing for namesake in namesakes)
     leaders = [namesake for namesake in namesakes if namesake.standing == best]
     default = leaders[0] if len(leaders) == 1 else None
@@ -116,9 +117,11 @@ def _is_record(usage: Usage) -> bool:
     return bool(usage.listed_by or usage.paper or parse_model(usage.name).owner)
 
 
-def _standing(record: Usage) -> int:
+def _standing(record: Usage, family_makers: frozenset[str]) -> int:
     if account := parse_model(record.name).owner:
-        return Trust.CURATED if maker_of_account(account) else 0
+        # A lab's account is official for its own families only: labs also re-upload the models of others.
+        is_official = _agree(frozenset([account]), family_makers) if family_makers else maker_of_account(account)
+        return Trust.CURATED if is_official else 0
     return Trust.TEXT if record.paper else record.trust
 
 
@@ -126,10 +129,11 @@ def _agree(marks: frozenset[str], others: frozenset[str]) -> bool:
     return any(mark == other or same_maker(mark, other) for mark in marks for other in others)
 
 
-def _tell_apart(records: list[Usage]) -> list[_Namesake]:
+def _tell_apart(records: list[Usage], family_makers: frozenset[str]) -> list[_Namesake]:
     namesakes: list[_Namesake] = []
     for record in records:
-        new = _Namesake([record], marks_of(Mention(Kind.MODEL, record.name, record.makers)))
+        marks = marks_of(Mention(Kind.MODEL, record.name, record.makers))
+        new = _Namesake([record], marks, _standing(record, family_makers))
         same = [old for old in namesakes if record.paper in old.papers or _agree(new.marks, old.marks)]
         namesakes = [*(old for old in namesakes if old not in same), _joined([*same, new])]
     # Sources that merely disagree about the developer describe one model, and the developer is disputed.
@@ -141,7 +145,9 @@ def _tell_apart(records: list[Usage]) -> list[_Namesake]:
 
 def _joined(parts: list[_Namesake]) -> _Namesake:
     return _Namesake(
-        [record for part in parts for record in part.records], frozenset().union(*(part.marks for part in parts))
+        [record for part in parts for record in part.records],
+        frozenset().union(*(part.marks for part in parts)),
+        max(part.standing for part in parts),
     )
 
 

@@ -152,3 +152,12 @@ def test_an_ancestors_licence_withholds_commercial_use_from_heirs_of_its_weights
     assert facts(graph, "Lark", "commercial_use")[0]["evidence"][0]["source"] == "file:///base"
     Writer(graph).remove("file:///base")
     assert [node(graph, name)["commercial_use"] for name in ("Wren", "Lark", "Lark-3B")] == [True] * 3
+
+
+def test_a_lab_and_its_parent_are_no_dispute(graph):
+    load(
+        graph,
+        catalogue("list", ("Heron", ["Google DeepMind"], {})),
+        report("blog", ("Heron", "developed_by", "Google")),
+    )
+    assert [fact["status"] for fact in facts(graph, "Heron", "developed_by")] == ["accepted", "weak"]

@@ -122,3 +122,10 @@ def test_an_odd_name_is_found_or_unknown_but_never_a_query_error(graph, name):
     if name:
         load(graph, report("b", (name, "used_for", "translation")))
         assert len(values(graph, name, "used_for")) == 1
+
+
+def test_another_labs_reupload_does_not_contend_for_the_bare_name(graph):
+    uploads = report("board", ("meta-llama/Llama-2-7b", "named"), ("NousResearch/Llama-2-7b", "named"))
+    load(graph, uploads, catalogue("list", ("Llama 2", ["Meta"], {})))
+    assert find_entity(graph, "Llama 2 7B") == find_entity(graph, "meta-llama/Llama-2-7b")
+    assert values(graph, "NousResearch/Llama-2-7b", "developed_by") == []

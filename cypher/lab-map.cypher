@@ -1,0 +1,15 @@
+// Picture: a lab and its models
+// An organization with its owner, labs and founders, and its newest model families.
+// :param organization => "OpenAI"
+MATCH (alias:Alias {text: replace(replace(replace(toLower($organization), ' ', ''), '-', ''), '_', '')})
+MATCH (organization:Entity {llmkg_id: alias.entity}) WHERE alias.entity STARTS WITH 'Organization:'
+WITH organization ORDER BY organization.name <> $organization, organization.llmkg_id LIMIT 1
+CALL (organization) {
+    MATCH path = (organization)-[:PART_OF|FOUNDED_BY|LOCATED_IN]-() RETURN path
+    UNION
+    MATCH path = (organization)<-[:PART_OF*0..]-()<-[:DEVELOPED_BY]-(model)
+    WHERE NOT EXISTS { (model)-[:VARIANT_OF]->() }
+    RETURN path ORDER BY coalesce(model.released, date('0001-01-01')) DESC, model.name LIMIT 60
+}
+WITH path WHERE all(node IN nodes(path) WHERE node.llmkg_id IS NOT NULL)
+RETURN path ORDER BY length(path), [node IN nodes(path) | node.name]

@@ -61,7 +61,8 @@ def reference_seconds(papers: list[Path], sample: int) -> float:
         for ids in inputs:
             bert(torch.tensor([ids]))
     a_pass = (time.perf_counter() - started) / sample
-    print(f"reference: pdfplumber {reading:.1f} s, {len(sentences)} sentences, {total_passes:.0f} passes of {a_pass:.3f} s")
+    print(f"reference: pdfplumber {reading:.1f} s, {len(sentences)} sentences")
+    print(f"reference: {total_passes:.0f} passes through bert-base, {a_pass:.3f} s each")
     return reading + total_passes * a_pass
 
 

@@ -75,9 +75,9 @@ class Cluster:
 
 @contextmanager
 def connect_cluster(address: str, model_dir: Path | None, max_seconds: float) -> Iterator[Cluster]:
-    weights = model_dir and {file.name: file.read_bytes() for file in model_dir.glob("*") if file.is_file()}
+    weights = {file.name: file.read_bytes() for file in model_dir.glob("*") if file.is_file()} if model_dir else None
     try:
-        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise LlmkgError(f"no Dask scheduler answers at {address}; start one with `dask scheduler`") from error
     with client:

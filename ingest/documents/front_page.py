@@ -11,6 +11,7 @@ _SCHOLARLY = re.compile(r"@|\b(?:technical report|thesis|universit|preprint|conf
 _FOOTNOTE = re.compile(rf"[{SUPERSCRIPTS}*∗†‡§¶⋄♢♦♠♣♡]|\d[A-Z]")
 _LOWERCASE_WORD = re.compile(r"(?<!\S)[a-z]{2,}[,.]?(?!\S)")
 _CREDIT = re.compile(r"Universit|Institut|@|\bdegree of\b|(?i:equal(?:ly)? contribut|alphabetical)")
+_EXAMINERS = re.compile(r"supervis|advis[eo]r|examiner|committee", re.IGNORECASE)  # on a thesis's cover
 _PROSE_WORDS = 6
 _TITLE_AREA_LINES = 25
 
@@ -35,9 +36,10 @@ def read_front(page: list[Line]) -> Front:
         return Front(title)
     below = page[page.index(title[-1]) + 1 :]
     block = list(takewhile(lambda line: not _OPENING.match(line.text) and not _is_prose(line), below))
+    credits = takewhile(lambda line: not _EXAMINERS.search(line.text), block)
     body = below[len(block) :]
     headings = [line for line in body if _OPENING.match(line.text) and len(line.text) < 20]
-    return Front(title, frozenset(block + headings), frozenset(block + _footnotes(body)), is_paper=True)
+    return Front(title, frozenset(block + headings), frozenset([*credits, *_footnotes(body)]), is_paper=True)
 
 
 def _is_prose(line: Line) -> bool:

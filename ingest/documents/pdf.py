@@ -92,7 +92,8 @@ def _flow(
     """The text with a line for each paragraph, the offset of each page, and the spans of the affiliation lines."""
     words = _whole_words(pages)
     pieces, length = [stamp], len(stamp)
-    page_starts, affiliations = [], []
+    page_starts: list[int] = []
+    affiliations: list[tuple[int, int]] = []
     previous = None
     for number, page in enumerate(pages):
         leading, page_start = _leading(page), None

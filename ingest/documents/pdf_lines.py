@@ -120,7 +120,7 @@ class _Characters:
         return _MAY_CHANGE_SIZE.sub(rewritten, self._text[start:end])
 
     def _rewritten(self, start: int, end: int) -> str:
-        """A word with its marks set apart (`GPT-4 ¹`), subscripts hyphenated (`XLM-R-XL`) and small capitals lowered."""
+        """A word with marks set apart (`GPT-4 ¹`), subscripts hyphenated (`XLM-R-XL`) and small capitals lowered."""
         sizes = {offset: self._size(offset) for offset in range(start, end)}
         largest = max(sizes, key=sizes.__getitem__)
         baseline, pieces, previous_shift = self._baseline(largest), [], 0

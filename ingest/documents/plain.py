@@ -15,6 +15,11 @@ _INVISIBLE = re.compile(
 _SPACES = re.compile(r"[^\S\t]{2,}|[^\S\t ]")
 # Only these are folded: NFKC of everything would turn footnote marks into digits of a name.
 _LIGATURES_AND_WIDE_LETTERS = re.compile("[\ufb00-\ufb06０-９Ａ-Ｚａ-ｚ]+")
+# Abstracts keep their authors' LaTeX and Markdown, above all around the new model's name.
+_EMPHASIS = re.compile(
+    r"\$?\\(?:text[a-z]{0,2}|math[a-z]{2}|emph|underline)\{([^{}]{1,200})\}\$?"
+    r"|\{\\(?:bf|it|em|sc|tt) ([^{}]{1,200})\}|\*\*(\w[^*]{0,200})\*\*|``([^`'’]{1,200})['’]{2}"
+)
 _HYPHENS = re.compile("[\u2010\u2011]|(?<=[A-Za-z])[\u2012\u2013\u2212](?=\\d)")
 _LIST_ITEM_OR_HEADING = re.compile(r"(?:[-*•‣◦#>|]+|=+|\d{1,2}[.)]|\[\d+\])\s|[-=_*]{3,}$")
 _UNFINISHED = re.compile(r"(?:,|\b(?:an?|and|are|as|at|by|for|from|has|in|is|of|on|or|the|to|under|was|were|with))$")
@@ -31,6 +36,8 @@ def decode(data: bytes, is_html: bool = False) -> str:
 def clean_line(line: str) -> str:
     """One paragraph with single spaces and nothing invisible. A tab parts the cells of a table's row."""
     line = _INVISIBLE.sub("", line)
+    if "\\" in line or "**" in line or "``" in line:
+        line = _EMPHASIS.sub(lambda found: found[found.lastindex or 0], line)
     if not line.isascii():
         line = _LIGATURES_AND_WIDE_LETTERS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), line)
         line = unicodedata.normalize("NFC", _HYPHENS.sub("-", line))

@@ -18,12 +18,13 @@ _PIECE = re.compile(
 )
 _ADDRESS = re.compile(r"[{(\[][^{}()]*[})\]] ?@\S+|\S+@\S+|(?:https?://|www\.)\S+")
 _REMARK = re.compile(
-    r"\b(?:work(?:ed)? (?:was |partly |partially )?(?:done|performed|conducted|completed|while|during)|intern(?:ship)?s?\b"
-    r"|current(?:ly)?|now at|formerly|previously|while|during|correspond\w+|e-?mails?|contact|support\w*|fund(?:ed|ing)"
-    r"|available|supervis\w+|advis\w+|conference|proceedings|workshop|journal|copyright|licen[sc]e\w*|independent"
-    r"|leads?\b|leaders?\b|authors?\b|contribut\w+|project\b)",
+    r"\b(?:work(?:ed)? (?:was |partly |partially )?(?:done|performed|conducted|completed|while|during)"
+    r"|intern(?:ship)?s?\b|current(?:ly)?|now at|formerly|previously|while|during|correspond\w+|e-?mails?|contact"
+    r"|support\w*|fund(?:ed|ing)|available|supervis\w+|advis\w+|conference|proceedings|workshop|journal|copyright"
+    r"|licen[sc]e\w*|independent|leads?\b|leaders?\b|authors?\b|contribut\w+|project\b)",
     re.IGNORECASE,
 )
+_OTHER_EMPLOYERS = re.compile(r"(?:Current|Present|New) (?:affiliation|address|employer)")
 _SENTENCE_END = re.compile(r"(?<=[a-zA-Z]{2})(?<!Inc)(?<!Co)(?<!Dept)(?<!Univ)(?<!St)\. ")
 _UNIVERSITY = re.compile(r"universi[td]|polytechni|politecnico|\bacademy of|hochschule|\b[ée]cole\b", re.IGNORECASE)
 _INSTITUTE = re.compile(r"\b(?:institut[eo]?|college|hospital|foundation)\b", re.IGNORECASE)
@@ -32,15 +33,15 @@ _COMPANY = re.compile(
     r"|Cent(?:er|re))\b|(?<=\w)[ .-]?AI\b|\.ai\b"
 )
 _DEPARTMENT = re.compile(
-    r"^(?:the )?(?:department|dept|school|faculty|college|division|graduate|chair|program|master|cent(?:er|re) (?:for|of))\b"
-    r"|\bkey lab|\b(?:department|school of|engineering research)\b",
+    r"^(?:the )?(?:department|dept|school|faculty|college|division|graduate|chair|program|master|cent(?:er|re) (?:for"
+    r"|of))\b|\bkey lab|\b(?:department|school of|engineering research)\b",
     re.IGNORECASE,
 )
 _TEAM = re.compile(r"\bteam\b", re.IGNORECASE)
 _CAMPUS = re.compile(
     r"(?i:university of (?:california|illinois|maryland|massachusetts|texas|wisconsin|north carolina))$"
 )
-_ACCOUNT = re.compile(r"(?:github\.com|huggingface\.co|hf\.co)/ ?([\w.-]+)(?:/ ?([\w./-]+))?")
+_ACCOUNT = re.compile(r"(?:github\.com|huggingface\.co|hf\.co)/ ?(?:collections/ ?)?([\w.-]+)(?:/ ?[\w./-]+)?")
 _DOMAIN = re.compile(r"(?:@|https?://)(?:[\w-]+\.)*?([\w-]+)\.(ai|com|org|net|io|co|cn)\b(?!\.\w)(\S*)")
 _HOSTS = frozenset(
     ("github", "huggingface", "hf", "gmail", "outlook", "hotmail", "qq", "arxiv", "modelscope", "openreview")
@@ -76,13 +77,12 @@ def _pieces(document: Document) -> Iterator[tuple[str, bool, tuple[int, int]]]:
         line = document.text[start:end]
         # In a row of authors each mark follows a name; in a row of affiliations it comes first.
         marks_lead = bool((first := _PIECE.match(line)) and first["mark"])
-        for piece in _PIECE.finditer(line):
+        for piece in _PIECE.finditer(line, 0, aside.start() if (aside := _OTHER_EMPLOYERS.search(line)) else len(line)):
             words = _SENTENCE_END.split(_ADDRESS.sub("", piece["words"]))[0].strip(" ,:")
             if words and not _REMARK.search(words):
                 is_numbered = marks_lead and bool(re.search(r"[\d⁰¹²³⁴⁵⁶⁷⁸⁹]", piece["mark"] or ""))
-                is_footnote = start > document.text.find("\n", start - 1 if start else 0) >= 0 and words.endswith(".")
                 span = (start + piece.start(), start + piece.start() + len(piece[0].rstrip()))
-                yield words.rstrip("."), is_numbered and not is_footnote, span
+                yield words.rstrip("."), is_numbered, span
 
 
 def _organizations(words: str, is_marked: bool, domains: set[str]) -> list[str]:

@@ -16,7 +16,7 @@ from llmkg.ml.reading.sentence import EXTRACTOR, Quoter, Sentence
 from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import identify
 from llmkg.schema.values import Claim, Document, Mention
-from llmkg.schema.vocabulary import Kind, Predicate
+from llmkg.schema.vocabulary import Kind
 
 if TYPE_CHECKING:
     from llmkg.ml.extractor import Extractor
@@ -25,7 +25,6 @@ PROSE_EXTRACTORS = (EXTRACTOR,)
 """The extractors whose claims `extract_claims` makes, and so can make again from the stored text."""
 
 _QUOTES_FOR_A_FACT = 2
-_WEIGHED_OVER_THE_PAPER = (Predicate.PARAMS, Predicate.ACTIVE_PARAMS, Predicate.BASED_ON)
 
 
 def extract_claims(document: Document, extractor: "Extractor") -> tuple[Claim, ...]:
@@ -72,7 +71,7 @@ def _read_paper(
     for claim in _relation_claims(
         quoter, sentences, lambda name: model.mention(name) if introduced.covers(name) else None
     ):
-        if not (claim.predicate in _WEIGHED_OVER_THE_PAPER and introduced.covers(claim.subject.name)):
+        if not (claim.predicate in model.settled and introduced.covers(claim.subject.name)):
             yield claim
 
 
@@ -93,7 +92,7 @@ def _annotated(passages: list[Passage], document: Document, extractor: "Extracto
     texts = list(dict.fromkeys(passage.text for passage in passages if is_worth_reading(passage)))
     annotations = dict(zip(texts, extractor.annotate(texts), strict=True))
     return [
-        Sentence(start, end, annotations.get(text) or Annotation(text), in_opening)
+        Sentence(start, end, annotations.get(text) or Annotation(text), in_opening, text in annotations)
         for start, end, text, in_opening in passages
     ]
 

@@ -10,15 +10,18 @@ _UNIT = r"(?:[ -]?(?:[BMT]|[Bb]n|[BbMm]illion|[Tt]rillion)|b)\b"
 _AND = r"(?:,? (?:and|or|to|up to) |, ?|/|[-–]| [-–&] )"
 _COUNTS = re.compile(rf"(?<![\w.,$×/-])(?:{_NUMBER}(?:{_UNIT})?{_AND}){{0,12}}{_NUMBER}{_UNIT}")
 _COUNTS_OTHER_THINGS = re.compile(
-    r"\+?[ -](?:(?!param|model|and |or |with |on |for |in )[\w-]+,? ){0,3}(?:tokens?|words|pairs|examples|samples|images|documents"
-    r"|context|instructions|sentences|steps|users|pages|files|problems|data\w*|corpus|dollars|questions|trainable|vocab\w*)\b"
+    r"\+?[ -](?:(?!param|model|and |or |with |on |for |in )[\w-]+,? ){0,3}(?:tokens?|words|pairs|examples|samples"
+    r"|images|documents|context|instructions|sentences|steps|users|pages|files|problems|data\w*|corpus|dollars"
+    r"|questions|trainable|vocab\w*)\b"
 )
 _PARAMETERS_AFTER = re.compile(
-    r"\)?[ -](?:[\w-]+ ){0,2}(?:param|sizes?\b|scales?\b)|(?: [\w-]+){0,2} (?:models?|LLMs?|variants?|versions?)\b| (?:in )?total"
+    r"\)?[ -](?:[\w-]+ ){0,2}(?:param|sizes?\b|scales?\b)|(?: [\w-]+){0,2} (?:models?|LLMs?|variants?|versions?)\b"
+    r"| (?:in )?total"
 )
 _PARAMETERS_BEFORE = re.compile(r"\b(?:parameters?|sizes?|scales?)\b[^.;]{0,30}$")
 _ACTIVE_AFTER = re.compile(
-    r"[ -](?:(?:of (?:them|which|these|its) )?(?:param\w+ )?(?:(?:that |which )?(?:are|is|being) )?\(?)?(?:activ|non-embedding)"
+    r"[ -](?:(?:of (?:them|which|these|its) )?(?:param\w+ )?(?:(?:that |which )?(?:are|is|being) )?\(?)?(?:activ"
+    r"|non-embedding)"
 )
 _ACTIVE_BEFORE = re.compile(
     r"\b(?:activat(?:es?|ing)|(?:active|activated) param\w+(?: count)?(?: of| is|:)|only uses|uses only)"

@@ -4,15 +4,17 @@ import re
 
 _SIZE = r"\d[ -]?(?:[bmt]\b|billion|million|trillion)"
 _CUES = {
-    "developed_by": r"develop|creat|built|build|releas|introduc|launch|unveil|announc|made by|trained by|\bfrom (?-i:[A-Z])"
-    r"|\bby (?-i:[A-Z])|(?-i:[A-Za-z])['’]s (?:\w+ ){0,3}(?-i:[A-Z])|open.?sourc|publish|maker|behind|debut",
-    "used_for": r"\bused? (?:\w+ )?(?:for|in|to)\b|design|optimi[sz]ed|speciali[sz]|tailored|excel|capab|suit(?:ed|able)"
-    r"|intended|(?:models?|llms?|built|tuned|trained) for|support|such as|including|\btasks\b",
+    "developed_by": r"develop|creat|built|build|releas|introduc|launch|unveil|announc|made by|trained by"
+    r"|\bfrom (?-i:[A-Z])|\bby (?-i:[A-Z])|(?-i:[A-Za-z])['’]s (?:\w+ ){0,3}(?-i:[A-Z])|open.?sourc|publish|maker"
+    r"|behind|debut",
+    "used_for": r"\bused? (?:\w+ )?(?:for|in|to)\b|design|optimi[sz]ed|speciali[sz]|tailored|excel|capab|suit(?:ed"
+    r"|able)|intended|(?:models?|llms?|built|tuned|trained) for|support|such as|including|\btasks\b",
     "based_on": r"based on|-based|fine.?tun|built|build|initiali[sz]|deriv|distill|continu|variant|version of|\bbase\b"
     r"|backbone|merge|on top of|exten[ds]|adapt|start(?:s|ed|ing) (?:from|with)|same (?:model )?architecture|quanti[sz]"
     r"|(?:trained|tuned) from|modifi",
     "succeeds": r"succe[es]|predecessor|replac|generation of|next.generation|upgrad|version of|follow.up|update",
-    "has_architecture": r"transformer|mixture.of.expert|\bs?moe\b|decoder|encoder|state.space|architectur|recurrent|\brnn",
+    "has_architecture": r"transformer|mixture.of.expert|\bs?moe\b|decoder|encoder|state.space|architectur|recurrent"
+    r"|\brnn",
     "trained_on": r"(?:train|tun)(?:ed|ing|e|s)? (?:\S+ ){0,8}(?:on|using|with|over)\b|training (?:data|set|corpus)",
     "evaluated_on": r"evaluat|achiev|scor(?:e|ing)|attain|outperform|surpass|results? on|tested|reach",
     "has_params": _SIZE,

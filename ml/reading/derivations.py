@@ -13,20 +13,23 @@ _KINDS = [
     (Derivation.FINETUNE, r"fine.?tun|instruction.?tun|continu\w+ (?:\w+ )?(?:pre.?)?train|further (?:pre.?)?train"),
 ]
 _FILLER = (
-    r"(?:(?:the|an?|our|its|pre-?trained|open[\w-]*|existing|popular|original|recent(?:ly)?|released|powerful|strong|base"
-    r"|foundation|language|models?|LLM|checkpoints?|weights|of|[\d.]+[BM]|parameters?|[A-Z]\w+['’]s),? ){0,6}"
+    r"(?:(?:the|an?|our|its|pre-?trained|open[\w-]*|existing|popular|original|recent(?:ly)?|released|powerful|strong"
+    r"|base|foundation|language|models?|LLM|checkpoints?|weights|of|[\d.]+[BM]|parameters?|[A-Z]\w+['’]s),? ){0,6}"
 )
 _LEADS_TO_BASE = re.compile(
-    r"\b(?:based (?:up)?on|buil(?:t|ds?|ding) (?:up)?on(?: top of)?|on top of|initiali[sz]\w+ (?:\w+ ){0,3}(?:from|with)"
-    r"|(?:fine.?tun|instruction.?tun|train|deriv|adapt|develop|start|continu|distill)\w* (?:[\w-]+ )?from|start\w* with"
-    r"|(?:fine.?tun|instruction.?tun)(?:e|es|ed|ing)(?: of)?|(?:continu\w+|further) (?:to )?(?:pre.?)?train\w*(?: of| on)?"
-    r"|(?:variants?|versions?|modification|extension|adaptation|fine.?tune) of|extend(?:s|ing)?"
-    rf"|(?:same|similar) (?:model )?(?:architecture|design) (?:as|to)|(?:follows?|adopts?|reuses?) the architecture of) {_FILLER}$",
+    r"\b(?:based (?:up)?on|buil(?:t|ds?|ding) (?:up)?on(?: top of)?|on top of|initiali[sz]\w+ (?:\w+ ){0,3}(?:from"
+    r"|with)|(?:fine.?tun|instruction.?tun|train|deriv|adapt|develop|start|continu|distill)\w* (?:[\w-]+ )?from"
+    r"|start\w* with|(?:fine.?tun|instruction.?tun)(?:e|es|ed|ing)(?: of)?|(?:continu\w+"
+    r"|further) (?:to )?(?:pre.?)?train\w*(?: of| on)?|(?:variants?|versions?|modification|extension|adaptation"
+    r"|fine.?tune) of|extend(?:s|ing)?"
+    rf"|(?:same|similar) (?:model )?(?:architecture|design) (?:as|to)|(?:follows?|adopts?"
+    rf"|reuses?) the architecture of) {_FILLER}$",
     re.IGNORECASE,
 )
 _FOLLOWS_BASE = re.compile(
-    r"(?: ?\([^()]*\)| ?\[[^\]]*\])?(?: models?)? (?:as (?:the|our|its|a) (?:\w+ )?(?:base|backbone|foundation|starting|initial)"
-    r"|(?:that|which) (?:is|was|has been) (?:further )?(?:fine|instruction).?tuned)|-based (?:\w+ )?(?:model|LLM)\b"
+    r"(?: ?\([^()]*\)| ?\[[^\]]*\])?(?: models?)? (?:as (?:the|our|its|a) (?:\w+ )?(?:base|backbone|foundation|starting"
+    r"|initial)|(?:that|which) (?:is|was|has been) (?:further )?(?:fine|instruction).?tuned)|-based (?:\w+ )?(?:model"
+    r"|LLM)\b"
 )
 
 

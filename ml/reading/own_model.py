@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from llmkg.ml.reading.affiliations import Affiliation
 from llmkg.ml.reading.counts import Count, find_counts
@@ -15,15 +16,18 @@ from llmkg.schema.names import is_name
 from llmkg.schema.sizes import format_size, parse_size
 from llmkg.schema.spelling import squash
 from llmkg.schema.values import Claim, Mention
-from llmkg.schema.vocabulary import Kind, Predicate, Trust
+from llmkg.schema.vocabulary import Derivation, Kind, Predicate, Trust
 
 _WE = r"\b(?:[Ww]e|[Oo]ur|[Tt]h(?:is|ese|e resulting) (?:models?|series|family))\b"
 _OTHERS = re.compile(
-    r"\b(?:than|compar\w+|outperform\w*|surpass\w*|beats?|match\w*|rival\w*|competitive|on par|versus|vs|unlike|other|prior"
-    r"|previous|existing|baselines?|such as|like|e\.g|larger|smaller|teacher|reward model\w*|proxy|ablations?|exceed\w*)\b",
+    r"\b(?:than|compar\w+|outperform\w*|surpass\w*|beats?|match\w*|rival\w*|competitive|on par|versus|vs|unlike|other"
+    r"|prior|previous|existing|baselines?|such as|like|e\.g|larger|smaller|teacher|reward model\w*|proxy|ablations?"
+    r"|exceed\w*)\b",
     re.IGNORECASE,
 )
 _TAGS = r"(?:-[A-Za-z]{2,12}){0,2}?[- ](\d+(?:\.\d+)?[BbM])\b(?:-A(\d+(?:\.\d+)?B)\b)?(?![ -](?:tokens|activ))"
+_LIST_JOINT = re.compile(r"(?: ?\([^()]*\)| ?\[[^\]]*\])?(?:,? (?:and|or) |, )")
+_JOINS_NAME = re.compile(r"(?:[ -]parameters?)? ")  # "the 175B GPT-3"
 _RULE_CONFIDENCE = 0.85
 _SAME_SIZE = 0.12  # names round: a "7B" model has 6.7 or 7.6 billion parameters
 
@@ -31,8 +35,12 @@ _SAME_SIZE = 0.12  # names round: a "7B" model has 6.7 or 7.6 billion parameters
 class OwnModel:
     def __init__(self, introduced: Introduced, affiliations: list[Affiliation], quoter: Quoter) -> None:
         self.introduced, self._affiliations, self._quoter = introduced, affiliations, quoter
-        self._self_reference = re.compile(f"{introduced.pattern}|{_WE}")
+        self._self_reference = re.compile(f"{introduced.pattern.pattern}|{_WE}")
         self._model = self.mention(introduced.name)
+        self.settled = {Predicate.PARAMS, Predicate.ACTIVE_PARAMS, Predicate.BASED_ON}
+        """What is weighed here over the whole paper, and so not left to single sentences."""
+        if affiliations:
+            self.settled.add(Predicate.DEVELOPED_BY)
 
     def mention(self, name: str) -> Mention:
         for alias in self.introduced.aliases:
@@ -53,8 +61,9 @@ class OwnModel:
             yield claim(
                 self._model, Predicate.RELEASED, date, stamp.span() if stamp else introduced.span, Trust.TEXT, 0.75
             )
-        yield from self._sizes(sentences)
-        yield from self._bases(sentences)
+        bases = list(self._bases(sentences))
+        yield from bases
+        yield from list(self._sizes(sentences)) or self._size_of_base(bases)
 
     def _is_about_us(self, sentence: Sentence, start: int) -> bool:
         """Whether the last thing spoken of before this offset is our model, with no comparison in between."""
@@ -67,77 +76,81 @@ class OwnModel:
         return not is_past_other and not _OTHERS.search(sentence.text, since, start)
 
     def _sizes(self, sentences: list[Sentence]) -> Iterator[Claim]:
-        named = self._named_sizes(sentences)
-        stated: dict[int, Sentence] = {}
-        active: dict[int, Sentence] = {}
+        totals = self._named_sizes(sentences)
+        is_named, active = bool(totals), {}
         for sentence in sentences:
             # Later sections give the sizes of pilot runs and ablations too.
-            if not sentence.in_opening and (named or stated):
+            if not sentence.in_opening and totals:
                 break
             for count in find_counts(sentence.text):
-                if self._is_our_count(sentence, count):
-                    for size in count.sizes:
-                        if not any(abs(size - known) <= _SAME_SIZE * known for known in [*named, *stated]):
-                            (active if count.is_active else stated).setdefault(size, sentence)
-        if parse_model(self._model.name).sized and (named or len(stated) > 1):
-            stated = {}
+                owner = self._owner(sentence, count)
+                for size in count.sizes if owner else []:
+                    if count.is_active:
+                        active[size] = sentence
+                    elif owner and not any(abs(size - known) <= _SAME_SIZE * known for known in totals):
+                        totals[size] = (owner, sentence)
+        if parse_model(self._model.name).sized:  # so it has one size: that of its name, else the first stated
+            totals = dict(list(totals.items())[:1])
         claim, sure = self._quoter.claim, (Trust.CURATED, _RULE_CONFIDENCE)
-        for size, (name, sentence) in named.items():
-            yield claim(self.mention(name), Predicate.PARAMS, size, sentence[:2], *sure)
-        for size, sentence in stated.items():
-            model = self.mention(f"{self._model.name} {format_size(size)}") if named else self._model
+        for size, (name, sentence) in totals.items():
+            is_family = not parse_model(name).sized and (is_named or len(totals) > 1)
+            model = self.mention(f"{name} {format_size(size)}" if is_family else name)
             yield claim(model, Predicate.PARAMS, size, sentence[:2], *sure)
-        if len(active) == 1 and len(named) + len(stated) == 1:
-            (size, sentence), *_ = active.items()
-            model = self.mention(next(iter(named.values()))[0]) if named else self._model
-            if size < max([*named, *stated]):
-                yield claim(model, Predicate.ACTIVE_PARAMS, size, sentence[:2], *sure)
+            if len(totals) == len(active) == 1 and (used := min(active)) < size:
+                yield claim(model, Predicate.ACTIVE_PARAMS, used, active[used][:2], *sure)
+
+    def _size_of_base(self, bases: list[Claim]) -> Iterator[Claim]:
+        """Fine-tuning keeps the size."""
+        if len(bases) == 1 and (base := bases[0]).derivation is Derivation.FINETUNE:
+            size = parse_model(base.value.name).size if isinstance(base.value, Mention) else None
+            if size:
+                yield replace(base, predicate=Predicate.PARAMS, value=size, derivation=None, trust=Trust.TEXT)
 
     def _named_sizes(self, sentences: list[Sentence]) -> dict[int, tuple[str, Sentence]]:
         """The variants that carry a size in their name, each by its shortest name."""
-        variant = re.compile(self.introduced.pattern + _TAGS)
+        variant = re.compile(self.introduced.pattern.pattern + _TAGS)
         uses = Counter(found[1].upper() for found in variant.finditer(self._quoter.document.text))
         named: dict[int, tuple[str, Sentence]] = {}
         for sentence in sentences:
             for found in variant.finditer(sentence.text):
-                size = parse_size(found[1])
-                if size and (sentence.in_opening or uses[found[1].upper()] > 2):
-                    if size not in named or len(found[0]) < len(named[size][0]):
-                        named[size] = (found[0], sentence)
+                size, is_used = parse_size(found[1]), sentence.in_opening or uses[found[1].upper()] > 2
+                is_shortest = size not in named or len(found[0]) < len(named[size][0])
+                if size and is_used and is_shortest and self.introduced.covers(found[0]):
+                    named[size] = (found[0], sentence)
         return named
 
-    def _is_our_count(self, sentence: Sentence, count: Count) -> bool:
-        annotation = sentence.annotation
-        models = sentence.named("MODEL")
+    def _owner(self, sentence: Sentence, count: Count) -> str | None:
+        """The name of our model or variant that has this count; None if the count is not ours."""
+        annotation, models = sentence.annotation, sentence.named("MODEL")
         if any(span.start <= count.start < span.end for span, _ in models):
-            return False
-        for span, name in models:  # "the 175B GPT-3"
-            if re.fullmatch(r"(?:[ -]parameters?)? ", sentence.text[count.end : span.start]):
-                return self.introduced.covers(name) and sentence.in_opening
-        owners = [
+            return None
+        following = [name for span, name in models if _JOINS_NAME.fullmatch(sentence.text, count.end, span.start)]
+        related = [
             annotation.name(relation.head)
             for relation in annotation.relations
             if relation.label == "has_params" and count.start <= annotation.entities[relation.tail].start < count.end
         ]
-        if owners:
-            return any(map(self.introduced.covers, owners))
-        is_named = sentence.in_opening or re.search(self.introduced.pattern, sentence.text)
-        return bool(is_named) and count.is_explicit and self._is_about_us(sentence, count.start)
+        if owners := following or related:
+            ours = [name for name in owners if self.introduced.covers(name)]
+            if not ours or not (sentence.in_opening or count.is_explicit):
+                return None
+            return ours[0] if len(ours) == len(count.sizes) == 1 and parse_model(ours[0]).sized else self._model.name
+        is_named = sentence.in_opening or self.introduced.pattern.search(sentence.text)
+        return self._model.name if is_named and count.is_explicit and self._is_about_us(sentence, count.start) else None
 
     def _bases(self, sentences: list[Sentence]) -> Iterator[Claim]:
         """Each mention as a base is a vote; the base of an ablation or a baseline gets few."""
-        votes: Counter[str] = Counter()
         evidence: dict[str, list[tuple[float, Mention, str, Sentence]]] = {}
         for sentence in sentences:
             for model, base, weight in self._base_mentions(sentence):
                 group = parse_model(base).group
                 weight *= 2 if sentence.in_opening else 1
                 weight *= 1.5 if re.split(r"\d", group)[0] in squash(self._model.name) else 1
-                votes[group] += weight
                 evidence.setdefault(group, []).append((weight, model, base, sentence))
+        votes = {group: sum(each[0] for each in found) for group, found in evidence.items()}
         if not votes or max(votes.values()) < 2:
             return
-        best = max(evidence[votes.most_common(1)[0][0]], key=lambda each: each[0])[3]
+        best = max(evidence[max(votes, key=votes.__getitem__)], key=lambda each: each[0])[3]
         for _, model, base, sentence in (each for found in evidence.values() for each in found if each[3] is best):
             yield self._quoter.claim(
                 model,
@@ -158,7 +171,7 @@ class OwnModel:
             for relation in annotation.relations
             if relation.label == "based_on"
         }
-        is_named = bool(re.search(self.introduced.pattern, text))
+        is_named = bool(self.introduced.pattern.search(text))
         previous_end = None
         for span, name in sentence.named("MODEL"):
             if self.introduced.covers(name) or not is_name(Kind.MODEL, name):
@@ -173,6 +186,3 @@ class OwnModel:
             else:
                 continue
             previous_end = span.end
-
-
-_LIST_JOINT = re.compile(r"(?: ?\([^()]*\)| ?\[[^\]]*\])?(?:,? (?:and|or) |, )")

@@ -18,8 +18,8 @@ _REFERENCES = re.compile(
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CITED_WORK = re.compile(
-    r"arXiv preprint|\bIn Proceedings|\bProceedings of|\bURL http|\bdoi:|CoRR,? abs|^\[\d+\] |\bpages \d+[-–]\d|\bpp\. \d"
-    r"|^(?:[A-Z][\w-]+, (?:[A-Z]\. ?)+[,;] )"
+    r"arXiv preprint|\bIn Proceedings|\bProceedings of|\bURL http|\bdoi:|CoRR,? abs|^\[\d+\] |\bpages \d+[-–]\d"
+    r"|\bpp\. \d|^(?:[A-Z][\w-]+, (?:[A-Z]\. ?)+[,;] )"
 )
 _NAME_LIKE = re.compile(r"\s\W?[A-Z]|[a-zA-Z][A-Z]|[a-zA-Z]-?\d")
 _ENGLISH = re.compile(r"\b(?:the|of|and|is|are|was|by|for|from|has|to|with|on|we|it)\b", re.IGNORECASE)

@@ -91,7 +91,8 @@ class RelationReader:
             if date := parse_date(sentence.text[tail.start : tail.end]):
                 yield predicate, date
         elif (value := self._mention(sentence, relation.tail)) and (subject.kind, value.kind) == SIGNATURES[predicate]:
-            if subject.kind is not value.kind or identify(*subject[:2]).key != identify(*value[:2]).key:
+            is_itself = subject.kind is value.kind and identify(*subject[:2]).key == identify(*value[:2]).key
+            if not is_itself:
                 yield predicate, value
 
     def _is_sure(self, sentence: Sentence, relation: Relation, subject: Mention, value: Value, is_own: bool) -> bool:

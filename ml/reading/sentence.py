@@ -19,6 +19,8 @@ class Sentence(NamedTuple):
     annotation: Annotation
     """Of the sentence as the models read it: with a name in place of "it" or "our model"."""
     in_opening: bool = False
+    is_read: bool = True
+    """False if it could hold no fact, and so never went through the models."""
 
     @property
     def text(self) -> str:

@@ -1,6 +1,7 @@
 """`llmkg db`: the managed Neo4j."""
 
 import os
+from pathlib import Path
 
 import click
 
@@ -63,6 +64,64 @@ def status(output_format: str) -> None:
       llmkg db status --format json
     """
     print_record(_status(Home.from_environment()), output_format)
+
+
+@db.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+def backup(file: Path, force: bool) -> None:
+    """Write the whole graph, with its corrections and vectors, to FILE. The server pauses meanwhile.
+
+    \b
+    Example:
+      llmkg db backup graph.dump
+    """
+    from llmkg.graph.server.backup import back_up
+
+    if file.exists() and not force:
+        raise click.UsageError(f"{file} exists. Add --force to replace it.")
+    if not file.parent.is_dir():
+        raise click.UsageError(f"There is no folder {file.parent}.")
+    back_up(_managed_home(), file)
+    note(f"Wrote {file} ({file.stat().st_size:,} bytes).")
+
+
+@db.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace the graph that is there.")
+def restore(file: Path, force: bool) -> None:
+    """Load a backup. A graph that holds anything is replaced only with --force.
+
+    \b
+    Example:
+      llmkg db restore graph.dump
+    """
+    from llmkg.graph.server import backup
+
+    backup.restore(_managed_home(), file, force)
+    note(f"Restored {file}.")
+
+
+@db.command()
+def reset_password() -> None:
+    """Restart the server with a new password, when the old one is lost or was changed. The graph stays.
+
+    \b
+    Example:
+      llmkg db reset-password
+    """
+    from llmkg.graph.server import control
+
+    home = Home.from_environment()
+    control.reset_password(home)
+    note(f"The new password is in {home.password_file}.")
+
+
+def _managed_home() -> Home:
+    # Otherwise a user would take a backup of one graph for a backup of the other.
+    if os.environ.get("NEO4J_URI"):
+        raise click.UsageError("Use that server's own backup tools, or unset NEO4J_URI for the managed graph.")
+    return Home.from_environment()
 
 
 def _status(home: Home) -> dict[str, object]:

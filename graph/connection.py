@@ -88,7 +88,11 @@ class Graph:
 
 
 def connect() -> Graph:
-    graph = Graph(external_address() or _managed_address())
+    return connect_to(external_address() or managed_address(Home.from_environment()))
+
+
+def connect_to(address: Address) -> Graph:
+    graph = Graph(address)
     try:
         _check_format(graph)
     except LlmkgError:
@@ -119,8 +123,7 @@ def external_address() -> Address | None:
     )
 
 
-def _managed_address() -> Address:
-    home = Home.from_environment()
+def managed_address(home: Home) -> Address:
     server = home.ready_server()
     if server is None:
         from llmkg.graph.server.control import start  # slow to import, and seldom needed

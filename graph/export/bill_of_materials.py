@@ -6,7 +6,7 @@ from llmkg.graph.lineage import Lineage, Model, Row
 
 
 def bill_of_materials(lineage: Lineage) -> Row:
-    """Every base, teacher, design and training set, at any depth. Equal graphs give equal bills: there is no time stamp."""
+    """Every base, teacher, design and training set, at any depth. It has no time stamp, so bills can be compared."""
     root = lineage.root
     components: dict[str, Row] = {}
     dependencies: dict[str, list[str]] = {}

@@ -1,6 +1,5 @@
 """Start and stop the managed server."""
 
-import secrets
 import socket
 import subprocess
 import sys
@@ -14,7 +13,8 @@ from filelock import FileLock
 
 from llmkg.graph.server.home import LOOPBACK, Home, Ports, Server
 from llmkg.graph.server.jars import install, pinned_jars
-from llmkg.graph.server.java import java_command, run_admin, write_private
+from llmkg.graph.server.java import java_command, write_private
+from llmkg.graph.server.preparation import prepare
 from llmkg.schema.errors import LlmkgError
 
 _USUAL_PORTS = Ports(bolt=7687, http=7474)
@@ -56,6 +56,13 @@ def stop(home: Home) -> bool:
         return True
 
 
+def reset_password(home: Home) -> Server:
+    with locked(home):
+        stop(home)
+        home.password_file.unlink(missing_ok=True)
+        return start(home)
+
+
 @contextmanager
 def locked(home: Home) -> Iterator[None]:
     """Keeps other commands from starting or stopping the server. The holder may take it again."""
@@ -71,39 +78,11 @@ def _port(wanted: int | None, usual: int) -> int:
     raise LlmkgError(f"Port {wanted} is taken. Stop what listens there, or leave the option out to get a free port.")
 
 
-def _settings(ports: Ports) -> dict[str, object]:
-    return {
-        "server.default_listen_address": LOOPBACK,
-        "server.default_advertised_address": LOOPBACK,
-        **{
-            f"server.{protocol}.{role}_address": f":{port}"
-            for protocol, port in ports._asdict().items()
-            for role in ("listen", "advertised")
-        },
-        "dbms.usage_report.enabled": "false",
-        "client.allow_telemetry": "false",
-        "dbms.fleet_manager.enabled": "false",
-        "server.fleet_discovery.enabled": "false",
-        "db.query.default_language": "CYPHER_5",
-        "server.memory.pagecache.size": psutil.virtual_memory().total // 8,
-        # The defaults set aside 512 MB for an empty graph, and keep 2 GB of old logs.
-        "db.tx_log.preallocate": "false",
-        "db.tx_log.rotation.size": "64M",
-        "db.tx_log.rotation.retention_policy": "keep_none",
-    }
-
-
 def _launch(home: Home, jars: Path, ports: Ports) -> Server:
-    for folder in ("conf", "web"):  # without `web`, Neo4j does not look for Browser among the jars
-        (home.neo4j / folder).mkdir(exist_ok=True)
-    (home.neo4j / "conf" / "neo4j.conf").write_text("".join(f"{k}={v}\n" for k, v in _settings(ports).items()))
-    if not home.password_file.exists():
-        password = secrets.token_hex(16)
-        run_admin(home, jars, "dbms", "set-initial-password", password)
-        write_private(home.password_file, password)
+    prepare(home, jars, ports)
     with home.log_file.open("wb") as log:
         process = psutil.Popen(
-            [*java_command(jars), *home.marks(ports)],
+            [*java_command(home, jars), *home.marks(ports)],
             cwd=home.neo4j,
             stdin=subprocess.DEVNULL,
             stdout=log,

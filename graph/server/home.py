@@ -59,6 +59,11 @@ class Home:
     def log_file(self) -> Path:
         return self.neo4j / "server.log"
 
+    @property
+    def site(self) -> Path:
+        """Neo4j serves its `browser` folder, which holds Browser's files and the page that hands over our queries."""
+        return self.neo4j / "site"
+
     def password(self) -> str:
         try:
             return self.password_file.read_text().strip()

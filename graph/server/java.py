@@ -25,8 +25,8 @@ _FLAGS = [
 ]
 
 
-def java_command(jars: Path) -> list[str]:
-    return [str(JAVA), *_FLAGS, "-cp", str(jars / "*")]
+def java_command(home: Home, jars: Path) -> list[str]:
+    return [str(JAVA), *_FLAGS, "-cp", f"{home.site}{os.pathsep}{jars / '*'}"]
 
 
 def run_admin(home: Home, jars: Path, *arguments: str) -> None:
@@ -36,7 +36,7 @@ def run_admin(home: Home, jars: Path, *arguments: str) -> None:
     write_private(argument_file, " ".join(["org.neo4j.cli.AdminTool", *quoted]))
     try:
         result = subprocess.run(
-            [*java_command(jars), f"@{argument_file}"],
+            [*java_command(home, jars), f"@{argument_file}"],
             env=os.environ | {"NEO4J_HOME": str(home.neo4j), "NEO4J_CONF": str(home.neo4j / "conf")},
             stdin=subprocess.DEVNULL,
             capture_output=True,

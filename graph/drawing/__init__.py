@@ -1,0 +1,1 @@
+"""Pictures of the graph that need no server to look at."""

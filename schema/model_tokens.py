@@ -83,7 +83,7 @@ _REWRITES = [
         (r"(?<=-\d)_(?=\d[bm](?![a-z]))", "."),  # stablelm-2-1_6b
         (r"(?<=(?<![\d.])\d)[-_ ](?=\d(?![\da-z]|\.\d))", "."),  # claude-3-5, phi-1_5
         (r"(?<=[a-z]{3})(?<!rwk)v(?=\d)", " v"),  # DeBERTaV3
-        (r"(?<=.) (?:models?|family|series)$", ""),
+        (r"(?<=.)(?: models?|[ -]family|[ -]series)$", ""),
         (r"(?<![\d.x])(\d{1,2})b(\d)(?![\da-z.])", r"\1.\2b"),  # bloom-1b7
         (r"(?<=\d[mb])[ -]param(?:eter)?s?\b", ""),
         (r"\bnon?[- ](?=thinking|reasoning)", "no"),
@@ -157,9 +157,9 @@ def tokenize(name: str) -> Tokens:
 def _is_revision(match: re.Match[str], number: str, sized: bool) -> bool:
     """`Mistral-7B-v0.2` and `Corvid-7B-v1` revise a model, where `Vicuna-7B-v1.5` and `Dolly-v2` are new ones."""
     marked = match[0].startswith("v")
-    if number.partition(".")[0] == "0":
+    if number.startswith("0."):
         return marked or match.end() == len(match.string)
-    return marked and sized and number == "1"
+    return marked and (number == "0" or (sized and number == "1"))
 
 
 def _prepare(name: str) -> str:

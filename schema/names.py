@@ -63,7 +63,7 @@ def is_name(kind: Kind, text: str) -> bool:
         return True
     if not any(map(str.isalpha, folded)) or (len(folded) < 2 and folded.isascii()):
         return False
-    if kind is Kind.MODEL and re.fullmatch(r"[\d.x ]+[kmbt]|v[\d.]+", folded):
+    if kind is Kind.MODEL and re.fullmatch(r"[\d.x ]+[kmbte]|v[\d.]+", folded):
         return False
     if kind is Kind.ORGANIZATION and (find_place(text) or _ANONYMISED.search(folded)):
         return False

@@ -9,6 +9,7 @@ from llmkg.schema.tables import Row, index, items, read_table, spellings
 _LEGAL_FORM = re.compile("inc|incorporated|ltd|limited|llc|corp|corporation|co|company|gmbh|ag|sas|plc|pbc|pte|pvt|bv")
 _GENERIC_WORDS = "ai|labs?|research|team|group|technolog(?:y|ies)|tech|inc|org|official|hq|community|models"
 _GENERIC_ENDING = re.compile(rf"(?<=.{{3}})(?:{_GENERIC_WORDS})+$")
+_POSSESSIVE_OR_TEAM = re.compile(r"(?<=\S)(?:'s| team)$")
 _CELL_PARTS = re.compile(r'"[^"]*"|\([^()]*\)|(\s*(?:,\s*(?:and\s|&\s)?|[;/、，；\n]|\s(?:and|&|\+)\s)\s*)')
 _OTHERS = re.compile(r",? (?:etc\.?|et al\.?|and others)$|^.* et al\.? at ")
 # After these, "and" goes on with the same name: University of Science and Technology.
@@ -20,14 +21,14 @@ _LONGEST_NAME_IN_PARTS = 4
 
 
 def _name_words(name: str) -> list[str]:
-    parts = words(without_acronym(name))
+    parts = words(_POSSESSIVE_OR_TEAM.sub("", fold(without_acronym(name))))
     while len(parts) > 1 and _LEGAL_FORM.fullmatch(parts[-1]):
         parts.pop()
     return parts[1:] if len(parts) > 1 and parts[0] == "the" else parts
 
 
 def organization_key(name: str) -> str:
-    """Ignores a leading "The", a legal form, and an acronym in brackets."""
+    """Ignores a leading "The", a legal form, "Team", a possessive and an acronym in brackets."""
     return join([word for word in _name_words(name) if word not in ("at", "and")]) or fold(name)
 
 

@@ -83,6 +83,7 @@ def test_families_run_from_nearest_to_furthest():
     assert parse_model("Llama-2-7b-chat-hf").families == (key("Llama 2 7B"), key("Llama 2-Chat"), key("Llama 2"))
     assert parse_model("corvid-preview-2024-09-12").families[0] == key("Corvid Preview")
     assert parse_model("Corvid-7B-Q4_K_M-GGUF").families[0] == key("Corvid 7B")
+    assert parse_model("T0 3B").families == (key("T0"),)
     assert parse_model("Llama 2").families == ()
 
 

@@ -32,7 +32,11 @@ TABLES = {
         (Kind.ORGANIZATION, "Zhipu AI", ["Zhipu", "Z.ai", "智谱AI", "zai-org"]),
         (Kind.ORGANIZATION, "Meta", ["Facebook", "Facebook AI Research", "Meta Platforms, Inc."]),
         (Kind.ORGANIZATION, "Carnegie Mellon University", ["CMU", "Carnegie Mellon University (CMU)"]),
-        (Kind.ORGANIZATION, None, ["Northwind Labs", "The Northwind Labs, Inc.", "NorthwindLabs"]),
+        (
+            Kind.ORGANIZATION,
+            None,
+            ["Northwind Labs", "The Northwind Labs, Inc.", "NorthwindLabs", "Northwind Labs Team"],
+        ),
         (Kind.LICENSE, "Apache 2.0", ["apache-2.0", "Apache License, Version 2.0", "Apache v2"]),
         (Kind.LICENSE, "Llama 2 Community License", ["llama2", "LLaMA 2", "LLAMA 2 Community License Agreement"]),
         (Kind.LICENSE, "GPL 3.0", ["GPLv3", "gpl-3.0"]),

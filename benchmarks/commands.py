@@ -3,7 +3,7 @@
     python benchmarks/commands.py DATA
 
 DATA holds `catalogues/`, `papers/` and `text/`. The usual input is the first two. The large one adds invented tables
-with nine times the catalogues' claims, and `text/` (abstracts, cards and articles) with about nine times the papers' words.
+with nine times the catalogues' claims, and `text/` (abstracts, cards and articles) with many times the papers' words.
 """
 
 import json

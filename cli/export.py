@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from llmkg.cli.output import _spreadsheet_cell, print_json, print_rows
+from llmkg.cli.output import spreadsheet_cell, print_json, print_rows
 from llmkg.graph.connection import Graph, connect
 from llmkg.graph.entities import all_entities
 from llmkg.graph.export.tables import fact_rows, triples
@@ -55,7 +55,7 @@ def _export_all(graph: Graph, output_format: str) -> None:
     elif output_format in ("csv", "table"):
         print_rows(fact_rows(all_entities(graph)), output_format)
     elif output_format == "tsv":
-        sys.stdout.writelines("\t".join(map(_spreadsheet_cell, row)) + "\n" for row in triples(read_subgraph(graph)))
+        sys.stdout.writelines("\t".join(map(spreadsheet_cell, row)) + "\n" for row in triples(read_subgraph(graph)))
     else:
         from llmkg.graph.export.graphml import write_graphml
 

@@ -45,6 +45,8 @@ def finish(summary: "Summary", output_format: str = "table", **more: object) -> 
         "rows_skipped": summary.skipped,
     }
     print_record(counts | more, output_format)
+    for path in summary.passed_over:
+        note(f"Passed over {path}: not a catalogue or a list of texts.")
     for failure in summary.failures:
         note(f"Error: {failure.source}: {failure.cause}")
     if summary.failures:

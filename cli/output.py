@@ -52,8 +52,8 @@ def print_rows(rows: Iterable[Row], output_format: str) -> None:
         note("No rows.")
     elif output_format == "csv":
         writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(map(_spreadsheet_cell, columns))
-        writer.writerows([_spreadsheet_cell(row.get(column)) for column in columns] for row in table)
+        writer.writerow(map(spreadsheet_cell, columns))
+        writer.writerows([spreadsheet_cell(row.get(column)) for column in columns] for row in table)
     else:
         _print_table([list(map(_cell, columns)), *([_cell(row.get(column)) for column in columns] for row in table)])
 
@@ -78,7 +78,7 @@ def _cell(value: object) -> str:
     return "" if value is None else printable(str(value))
 
 
-def _spreadsheet_cell(value: object) -> str:
+def spreadsheet_cell(value: object) -> str:
     text = _cell(value)
     is_formula = not isinstance(value, int | float) and text.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{text}" if is_formula else text

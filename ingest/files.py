@@ -19,14 +19,15 @@ from llmkg.ingest.documents.read import is_pdf
 from llmkg.ingest.jobs import Job
 from llmkg.ingest.pipeline import Summary, store
 from llmkg.ingest.workers import ExtractionOptions, extract_all
-from llmkg.schema.errors import SourceError
+from llmkg.schema.errors import SourceError, UnrelatedFileError
 from llmkg.schema.values import Failure, Report
 
 MAX_FILE_BYTES = 500_000_000
 """Before and after unpacking."""
 
 _DOCUMENT_SUFFIXES = {".pdf", ".html", ".htm", ".xhtml", ".md", ".markdown", ".mdx", ".txt", ".text"}
-_DATA_SUFFIXES = {".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
+_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 
 
 def ingest_files(
@@ -34,6 +35,7 @@ def ingest_files(
 ) -> Summary:
     """Stores `first`, then the files. One that neither it nor llmkg has changed since is not read again."""
     unchanged = 0
+    passed_over: list[str] = []
 
     @cache
     def reader_version() -> str:
@@ -48,13 +50,14 @@ def ingest_files(
         if uri not in known:
             yield from _read_file(path, data, uri, modified, fingerprint, known)
 
-    summary = store(graph, extract_all(chain(first, _each_file(paths, read)), options))
+    summary = store(graph, extract_all(chain(first, _each_file(paths, read, passed_over)), options))
     summary.unchanged += unchanged
+    summary.passed_over = passed_over
     return summary
 
 
 def _each_file(
-    paths: Iterable[Path], read: Callable[[Path], Iterator[Job | Report]]
+    paths: Iterable[Path], read: Callable[[Path], Iterator[Job | Report]], passed_over: list[str]
 ) -> Iterator[Job | Report | Failure]:
     for given in paths:
         found = _files_in(given) if given.is_dir() else [given]
@@ -64,7 +67,11 @@ def _each_file(
             try:
                 yield from read(path)
             except SourceError as error:
-                yield Failure(str(path), str(error))
+                # Folders often hold JSON of other kinds, but a spreadsheet there was probably meant for us.
+                if isinstance(error, UnrelatedFileError) and path != given and _suffix(path) in _JSON_SUFFIXES:
+                    passed_over.append(str(path))
+                else:
+                    yield Failure(str(path), str(error))
             except (OSError, EOFError, zlib.error) as error:
                 yield Failure(str(path), getattr(error, "strerror", None) or f"cannot be unpacked: {error}")
 
@@ -74,7 +81,7 @@ def _files_in(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in folder.rglob("*")
-        if _suffix(path) in _DOCUMENT_SUFFIXES | _DATA_SUFFIXES
+        if _suffix(path) in _DOCUMENT_SUFFIXES | _TABLE_SUFFIXES | _JSON_SUFFIXES
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
         and not path.is_dir()
     )
@@ -101,8 +108,6 @@ def _read_file(
         if report := read_catalogue(name, data, uri, modified):
             yield report._replace(document=replace(report.document, fingerprint=fingerprint))
             return
-        if _suffix(path) in _DATA_SUFFIXES:
-            raise SourceError("neither a known catalogue nor a table with a Model column")
     yield Job(str(path.with_name(name)), data, uri=uri, modified=modified, overrides=stamp)
 
 

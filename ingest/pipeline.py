@@ -24,6 +24,8 @@ class Summary:
     claims: int = 0
     skipped: int = 0
     failures: list[Failure] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    """Files in a folder that are not about models."""
 
 
 def store(graph: Graph, outcomes: Iterable[Report | Failure]) -> Summary:

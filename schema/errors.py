@@ -9,5 +9,9 @@ class SourceError(LlmkgError):
     """One file or service could not be read; the others still can."""
 
 
+class UnrelatedFileError(SourceError):
+    """A sound data file that is not about models."""
+
+
 class UnknownEntityError(LlmkgError):
     """A name matches no entity, or several."""

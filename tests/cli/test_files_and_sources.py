@@ -52,6 +52,13 @@ def test_a_bad_file_is_named_and_the_others_load(graph, llmkg, write, shown, tmp
     assert shown("Corvid", "params")[0]["value"] == 7_000_000_000
 
 
+def test_unrelated_json_is_passed_over_in_a_folder_but_fails_when_named(graph, llmkg, write):
+    settings = write("folder/settings.json", '{"colour": "red"}')
+    result = llmkg("ingest", "files", settings.parent)
+    assert (result.exit_code, "Passed over" in result.stderr) == (0, True)
+    assert llmkg("ingest", "files", settings).exit_code == 1
+
+
 def test_a_file_that_unpacks_past_the_limit_is_refused(graph, llmkg, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 10_000)
     bomb = tmp_path / "bomb.txt.gz"

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from llmkg.cli.output import spreadsheet_cell, print_json, print_rows
+from llmkg.cli.output import print_json, print_rows, spreadsheet_cell
 from llmkg.graph.connection import Graph, connect
 from llmkg.graph.entities import all_entities
 from llmkg.graph.export.tables import fact_rows, triples

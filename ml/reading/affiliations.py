@@ -60,7 +60,8 @@ def find_affiliations(document: Document, model: str) -> list[Affiliation]:
     domains = {squash(found[1]) for a, b in document.affiliations for found in _DOMAIN.finditer(document.text[a:b])}
     found = [
         Affiliation(name, span)
-        for words, is_marked, span in pieces
+        for (words, is_marked, span), following in zip(pieces, [*pieces[1:], None], strict=False)
+        if is_marked or not (following and _is_lab_of(words, *following[:2]))
         for name in _organizations(words, is_marked, domains - _HOSTS)
     ]
     found = found or list(_inside_lines(pieces)) or list(_linked(document, model))[:1] or list(_teams(pieces))[:1]
@@ -69,6 +70,12 @@ def find_affiliations(document: Document, model: str) -> list[Affiliation]:
 
 def _is_listed(name: str) -> bool:
     return bool(name) and identify(Kind.ORGANIZATION, name).display is not None
+
+
+def _is_lab_of(words: str, next_words: str, is_next_marked: bool) -> bool:
+    """A research group on the line above its department."""
+    is_unit = re.search(r"\b(?:Lab|Laboratory|Group|Cent(?:er|re))\b", words) and not _listed_within(words)
+    return bool(is_unit and not is_next_marked and _UNIVERSITY.search(next_words) and not _UNIVERSITY.search(words))
 
 
 def _pieces(document: Document) -> Iterator[tuple[str, bool, tuple[int, int]]]:
@@ -82,7 +89,7 @@ def _pieces(document: Document) -> Iterator[tuple[str, bool, tuple[int, int]]]:
             if words and not _REMARK.search(words):
                 is_numbered = marks_lead and bool(re.search(r"[\d⁰¹²³⁴⁵⁶⁷⁸⁹]", piece["mark"] or ""))
                 span = (start + piece.start(), start + piece.start() + len(piece[0].rstrip()))
-                yield words.rstrip("."), is_numbered, span
+                yield re.sub(r"(?<!Inc)(?<!Ltd)\.$", "", words), is_numbered, span
 
 
 def _organizations(words: str, is_marked: bool, domains: set[str]) -> list[str]:

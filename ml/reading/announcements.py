@@ -31,7 +31,7 @@ _FORMS = [
         rf"\b[Ww]e (?:call|name|dub|term|refer to) (?P<before>(?:the|our|this|these) [\w -]{{3,50}}?)(?: as)?(?: the)?"
         rf" (?:[“\"][^”\"]+[”\"] \()?{_NAME}",
         rf"{_ANNOUNCES} (?P<beside>(?:an?|the|our) {_PHRASE}{{3,90}}?)(?:,|:| ?[-–—])(?: namely,?)? {_NAME}"
-        r"(?=[,.;]| \(| that| which| [⁰¹²³⁴⁵])",
+        r"(?=[,.;]| \(| that| which)",
         rf"{_ANNOUNCES} (?P<beside>(?:an?|the) {_PHRASE}{{3,90}}?) \((?P<name>{_FIRST_WORD})\)",
         rf"\b(?:[Oo]ur|[Tt]he resulting|[Tt]he final) (?P<beside>(?:[a-z\d][\w.-]* ){{0,4}}(?:models?|LLMs?|family)),? "
         rf"{_NAME}",
@@ -45,7 +45,7 @@ _TITLE = re.compile(
     r"(?:(?P<report>:? (?i:technical report|tech report|system card|model card))|\s?(?::| [-–—] )\s?(?P<rest>.+)|$)"
 )
 _APPOSITION = re.compile(
-    r"[”\"’]?(?: ?[⁰¹²³⁴⁵⁶⁷⁸⁹])?(?: \([^()]*\))?(?:(?:,? and|,) [A-Z][\w.-]*){0,3}(?: series| family| models?)?"
+    r"[”\"’]?(?: \([^()]*\))?(?:(?:,? and|,) [A-Z][\w.-]*){0,3}(?: series| family| models?)?"
     r"(?:: [A-Z][\w -]+)?(?:,| ?[-–—:]|,? (?:which )?(?:is|are)) ?(?=(?:an?|the|our|new|one of|two|three|\d\w*,?) )"
     r"(.{3,200})"
 )

@@ -25,8 +25,19 @@ _FIELD_CONFIDENCE = 0.95
 
 
 def is_copy(document: Document) -> bool:
-    """A quantised copy mostly repeats the original's card, whose "this model" and "we" then mean the original."""
-    return bool(_QUANTIZED.search(document.subject))
+    """A quantised copy or a re-upload mostly repeats the original's card, whose "this model" means the original."""
+    model = parse_model(document.subject)
+    bases = [parse_model(line[2]) for line in _field_lines(document) if line[1] == "base_model"]
+    return _is_quantized(document) or any(base.key == model.key and base.owner != model.owner for base in bases)
+
+
+def _is_quantized(document: Document) -> bool:
+    is_stated = any(line.groups() == ("base_model_relation", "quantized") for line in _field_lines(document))
+    return is_stated or bool(_QUANTIZED.search(document.subject))
+
+
+def _field_lines(document: Document) -> list[re.Match[str]]:
+    return list(_FIELD.finditer(document.text, endpos=front_matter_end(document)))
 
 
 def front_matter_end(document: Document) -> int:
@@ -37,7 +48,7 @@ def front_matter_end(document: Document) -> int:
 def card_claims(quoter: Quoter) -> Iterator[Claim]:
     document = quoter.document
     model, parsed = Mention(Kind.MODEL, document.subject), parse_model(document.subject)
-    lines = list(_FIELD.finditer(document.text, endpos=front_matter_end(document)))
+    lines, is_original = _field_lines(document), not is_copy(document)
     fields = {line[1]: line[2] for line in lines}
 
     def claim(predicate: Predicate, value: Value, line: re.Match[str], derivation: Derivation | None = None) -> Claim:
@@ -48,7 +59,7 @@ def card_claims(quoter: Quoter) -> Iterator[Claim]:
         field, value = line.groups()
         if field == "model":
             yield claim(Predicate.NAMED, None, line)
-            if maker and not is_copy(document):
+            if maker and is_original:
                 yield claim(Predicate.DEVELOPED_BY, Mention(Kind.ORGANIZATION, maker), line)
         elif field == ("license_name" if fields.get("license") == "other" else "license"):
             if is_name(Kind.LICENSE, value):
@@ -57,9 +68,7 @@ def card_claims(quoter: Quoter) -> Iterator[Claim]:
             if is_name(Kind.MODEL, value):
                 bases = sum(other[1] == field for other in lines)
                 yield claim(Predicate.BASED_ON, Mention(Kind.MODEL, value), line, _derivation(document, fields, bases))
-        elif (
-            field == "datasets" and _HUB_ID.fullmatch(value) and is_name(Kind.DATASET, value) and not is_copy(document)
-        ):
+        elif field == "datasets" and _HUB_ID.fullmatch(value) and is_name(Kind.DATASET, value) and is_original:
             yield claim(Predicate.TRAINED_ON, Mention(Kind.DATASET, value), line)
         elif field == "pipeline_tag" and identify(Kind.TASK, value).display:
             yield claim(Predicate.USED_FOR, Mention(Kind.TASK, value.replace("-", " ")), line)
@@ -74,4 +83,4 @@ def _derivation(document: Document, fields: dict[str, str], bases: int) -> Deriv
     stated = fields.get("base_model_relation")
     if stated in tuple(Derivation):
         return Derivation(stated)
-    return Derivation.MERGE if bases > 1 else Derivation.QUANTIZED if is_copy(document) else None
+    return Derivation.MERGE if bases > 1 else Derivation.QUANTIZED if _is_quantized(document) else None

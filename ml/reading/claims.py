@@ -1,17 +1,18 @@
 """Everything that one document claims. The result depends on that document and the weights alone."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from llmkg.ml.annotation import Annotation
 from llmkg.ml.reading.affiliations import find_affiliations
 from llmkg.ml.reading.cards import card_claims, front_matter_end, is_copy
-from llmkg.ml.reading.cues import cued_labels
+from llmkg.ml.reading.cues import cued_labels, is_experiment
+from llmkg.ml.reading.gate import SHORT_TEXT
 from llmkg.ml.reading.introduced import find_introduced
 from llmkg.ml.reading.own_model import OwnModel
-from llmkg.ml.reading.passages import Passage, may_name_something, prose_passages
+from llmkg.ml.reading.passages import may_name_something, prose_sentences
 from llmkg.ml.reading.pronouns import Subject, has_pronoun, resolved
-from llmkg.ml.reading.relations import SHORT_TEXT, RelationReader
+from llmkg.ml.reading.relations import RelationReader
 from llmkg.ml.reading.sentence import EXTRACTOR, Quoter, Sentence
 from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import identify
@@ -25,26 +26,23 @@ PROSE_EXTRACTORS = (EXTRACTOR,)
 """The extractors whose claims `extract_claims` makes, and so can make again from the stored text."""
 
 _QUOTES_FOR_A_FACT = 2
+_NOT_FROM_A_PAPERS_BODY = frozenset(("evaluated_on", "used_for", "located_in", "founded_by", "founded_on", "part_of"))
 
 
 def extract_claims(document: Document, extractor: "Extractor") -> tuple[Claim, ...]:
     quoter = Quoter(document, extractor.version)
-    body_start = front_matter_end(document)
-    passages = [passage for passage in prose_passages(document) if passage.start >= body_start]
-    sentences = _annotated(passages, document, extractor)
+    sentences = prose_sentences(document, front_matter_end(document))
+    if document.kind in ("paper", "abstract"):
+        return _best_quotes(_paper_claims(quoter, sentences, extractor))
+    is_short = len(document.text) <= SHORT_TEXT
+    sentences = _read(sentences, extractor, lambda sentence: is_short or bool(cued_labels(sentence.text)))
     if document.kind == "card" and document.subject:
-        claims = _read_card(quoter, passages, sentences, extractor)
-    elif document.kind in ("paper", "abstract"):
-        claims = _read_paper(quoter, passages, sentences, extractor)
-    else:
-        subject = Subject(document.subject, "ORG", is_only_one=True) if document.subject else None
-        claims = _relation_claims(quoter, _with_pronouns(passages, sentences, subject, extractor), lambda _: None)
-    return _best_quotes(claims)
+        return _best_quotes(_card_claims(quoter, sentences, extractor))
+    subject = Subject(document.subject, "ORG", is_only_one=True) if document.subject else None
+    return _best_quotes(_relation_claims(quoter, _with_pronouns(sentences, subject, extractor)))
 
 
-def _read_card(
-    quoter: Quoter, passages: list[Passage], sentences: list[Sentence], extractor: "Extractor"
-) -> Iterator[Claim]:
+def _card_claims(quoter: Quoter, sentences: list[Sentence], extractor: "Extractor") -> Iterator[Claim]:
     document = quoter.document
     model = parse_model(document.subject)
     subject = None if is_copy(document) else Subject(model.name, "MODEL", is_only_one=True)
@@ -55,18 +53,19 @@ def _read_card(
         return Mention(Kind.MODEL, document.subject) if is_own else None
 
     yield from card_claims(quoter)
-    yield from _relation_claims(quoter, _with_pronouns(passages, sentences, subject, extractor), own)
+    yield from _relation_claims(quoter, _with_pronouns(sentences, subject, extractor), own)
 
 
-def _read_paper(
-    quoter: Quoter, passages: list[Passage], sentences: list[Sentence], extractor: "Extractor"
-) -> Iterator[Claim]:
+def _paper_claims(quoter: Quoter, sentences: list[Sentence], extractor: "Extractor") -> Iterator[Claim]:
+    """The opening says what the paper introduces, and that decides which later sentences are worth reading."""
+    sentences = _read(sentences, extractor, lambda sentence: sentence.in_opening)
     introduced = find_introduced(quoter.document, sentences)
+    sentences = _read(sentences, extractor, lambda each: _may_hold_fact(each.text, introduced and introduced.pattern))
     if introduced is None:
-        yield from _relation_claims(quoter, sentences, lambda _: None)
+        yield from _relation_claims(quoter, sentences)
         return
     model = OwnModel(introduced, find_affiliations(quoter.document, introduced.name), quoter)
-    sentences = _with_pronouns(passages, sentences, Subject(introduced.name, "MODEL", is_only_one=False), extractor)
+    sentences = _with_pronouns(sentences, Subject(introduced.name, "MODEL", is_only_one=False), extractor)
     yield from model.claims(sentences)
     for claim in _relation_claims(
         quoter, sentences, lambda name: model.mention(name) if introduced.covers(name) else None
@@ -75,54 +74,52 @@ def _read_paper(
             yield claim
 
 
+def _may_hold_fact(text: str, own_name: re.Pattern[str] | None) -> bool:
+    """For a sentence in a paper's body. An experiment matters only where it may give the new model's base."""
+    if own_name and own_name.search(text):
+        return bool(cued_labels(text))
+    if is_experiment(text):
+        return own_name is not None and "based_on" in cued_labels(text)
+    return bool(cued_labels(text) - _NOT_FROM_A_PAPERS_BODY)
+
+
 def _relation_claims(
-    quoter: Quoter, sentences: list[Sentence], own: Callable[[str], Mention | None]
+    quoter: Quoter, sentences: list[Sentence], own: Callable[[str], Mention | None] = lambda _: None
 ) -> Iterator[Claim]:
     reader = RelationReader(quoter, sentences, own)
     return (claim for sentence in sentences for claim in reader.claims(sentence))
 
 
-def _annotated(passages: list[Passage], document: Document, extractor: "Extractor") -> list[Sentence]:
-    """Every passage as a Sentence; only those that can hold a fact go through the models."""
-    is_short = len(document.text) <= SHORT_TEXT
-
-    def is_worth_reading(passage: Passage) -> bool:
-        return may_name_something(passage.text) and (is_short or passage.in_opening or bool(cued_labels(passage.text)))
-
-    texts = list(dict.fromkeys(passage.text for passage in passages if is_worth_reading(passage)))
-    annotations = dict(zip(texts, extractor.annotate(texts), strict=True))
+def _read(sentences: list[Sentence], extractor: "Extractor", is_wanted: Callable[[Sentence], bool]) -> list[Sentence]:
+    """Put those that are wanted, and may name something, through the models."""
+    unread = (sentence for sentence in sentences if not sentence.is_read and may_name_something(sentence.text))
+    texts = list(dict.fromkeys(sentence.text for sentence in unread if is_wanted(sentence)))
+    found = dict(zip(texts, extractor.annotate(texts), strict=True))
     return [
-        Sentence(start, end, annotations.get(text) or Annotation(text), in_opening, text in annotations)
-        for start, end, text, in_opening in passages
+        sentence._replace(annotation=found[sentence.text], is_read=True) if sentence.text in found else sentence
+        for sentence in sentences
     ]
 
 
-def _with_pronouns(
-    passages: list[Passage], sentences: list[Sentence], subject: Subject | None, extractor: "Extractor"
-) -> list[Sentence]:
-    rewritten = {
-        number: found
-        for number, passage in enumerate(passages)
-        if has_pronoun(passage.text) and cued_labels(passage.text)
-        if (found := resolved(passage, sentences[number - 1] if number else None, subject))
-    }
-    annotations = extractor.annotate([text for _, text in rewritten.values()])
-    sentences = list(sentences)
-    for (number, (start, _)), annotation in zip(rewritten.items(), annotations, strict=True):
-        sentences[number] = sentences[number]._replace(start=start, annotation=annotation)
-    return sentences
+def _with_pronouns(sentences: list[Sentence], subject: Subject | None, extractor: "Extractor") -> list[Sentence]:
+    result: list[Sentence] = []
+    for sentence in sentences:
+        found = has_pronoun(sentence.text) and resolved(sentence, result[-1] if result else None, subject)
+        if found and cued_labels(sentence.text):
+            start, text = found
+            sentence = sentence._replace(start=start, annotation=extractor.annotate([text])[0], is_read=True)
+        result.append(sentence)
+    return result
 
 
 def _best_quotes(claims: Iterable[Claim]) -> tuple[Claim, ...]:
     """A document counts once however often it repeats itself, so keep only its surest quotes for each statement."""
-    statements: dict[object, list[Claim]] = {}
+    statements: dict[object, dict[int | None, Claim]] = {}
     for claim in claims:
         value = identify(claim.value.kind, claim.value.name).key if isinstance(claim.value, Mention) else claim.value
-        same = statements.setdefault((claim.subject, claim.predicate, value), [])
-        if all(claim.start != other.start for other in same):
-            same.append(claim)
+        statements.setdefault((claim.subject, claim.predicate, value), {}).setdefault(claim.start, claim)
     return tuple(
         claim
         for same in statements.values()
-        for claim in sorted(same, key=lambda each: (-each.trust, -each.confidence))[:_QUOTES_FOR_A_FACT]
+        for claim in sorted(same.values(), key=lambda each: (-each.trust, -each.confidence))[:_QUOTES_FOR_A_FACT]
     )

@@ -34,6 +34,23 @@ _DOUBT = re.compile(
 )
 
 
+_COMPARISON = re.compile(
+    r"\b(?:than|compar(?:ed?|es|ing|able)|outperform\w*|surpass\w*|beat(?:s|ing)?|match(?:es|ing)|rival\w*|competi\w+"
+    r"|on par|versus|vs|unlike|exceed\w*|whereas)\b",
+    re.IGNORECASE,
+)
+_EXPERIMENT = re.compile(r"\b(?:[Ww]e|[Oo]urs?|baselines?|Table|Figure)\b")
+
+
+def is_experiment(text: str) -> bool:
+    """In a paper: about what its authors did."""
+    return bool(_EXPERIMENT.search(text))
+
+
+def compares(text: str) -> bool:
+    return bool(_COMPARISON.search(text))
+
+
 def has_cue(label: str, text: str) -> bool:
     return bool(_PATTERNS[label].search(text))
 

@@ -16,26 +16,34 @@ _FILLER = (
     r"(?:(?:the|an?|our|its|pre-?trained|open[\w-]*|existing|popular|original|recent(?:ly)?|released|powerful|strong"
     r"|base|foundation|language|models?|LLM|checkpoints?|weights|of|[\d.]+[BM]|parameters?|[A-Z]\w+['’]s),? ){0,6}"
 )
-_LEADS_TO_BASE = re.compile(
-    r"\b(?:based (?:up)?on|buil(?:t|ds?|ding) (?:up)?on(?: top of)?|on top of|initiali[sz]\w+ (?:\w+ ){0,3}(?:from"
-    r"|with)|(?:fine.?tun|instruction.?tun|train|deriv|adapt|develop|start|continu|distill)\w* (?:[\w-]+ )?from"
-    r"|start\w* with|(?:fine.?tun|instruction.?tun)(?:e|es|ed|ing)(?: of)?|(?:continu\w+"
-    r"|further) (?:to )?(?:pre.?)?train\w*(?: of| on)?|(?:variants?|versions?|modification|extension|adaptation"
-    r"|fine.?tune) of|extend(?:s|ing)?"
-    rf"|(?:same|similar) (?:model )?(?:architecture|design) (?:as|to)|(?:follows?|adopts?"
-    rf"|reuses?) the architecture of) {_FILLER}$",
-    re.IGNORECASE,
+_BEFORE_A_BASE = (
+    r"based (?:up)?on|buil(?:t|ds?|ding) (?:up)?on(?: top of)?|on top of|extend(?:s|ing)?|start\w* with",
+    r"initiali[sz]\w+ (?:\w+ ){0,3}(?:from|with|by)",
+    r"(?:fine.?tun|instruction.?tun|train|deriv|adapt|develop|start|continu|distill|upcycl)\w* (?:[\w-]+ )?from",
+    r"(?:fine.?tun|instruction.?tun)(?:e|es|ed|ing)(?: of)?",
+    r"(?:continu\w+|further) (?:to )?(?:pre.?)?train\w*(?: of| on)?",
+    r"(?:variants?|versions?|modification|extension|adaptation|replication) of",
+    r"(?:same|similar) (?:model )?(?:architecture|design) (?:as|to)|(?:follow|adopt|reuse)s? the architecture of",
+    r"(?:architecture|backbone|design) (?:is |are )?(?:similar to|identical to|follows|the same as)",
 )
-_FOLLOWS_BASE = re.compile(
-    r"(?: ?\([^()]*\)| ?\[[^\]]*\])?(?: models?)? (?:as (?:the|our|its|a) (?:\w+ )?(?:base|backbone|foundation|starting"
-    r"|initial)|(?:that|which) (?:is|was|has been) (?:further )?(?:fine|instruction).?tuned)|-based (?:\w+ )?(?:model"
-    r"|LLM)\b"
+_AFTER_A_BASE = (
+    r" as (?:the|our|its|a) (?:\w+ )?(?:base|backbone|foundation|starting|initial)",
+    r" (?:that|which) (?:is|was|has been) (?:further )?(?:fine|instruction).?tuned",
+    r"-based (?:[\w-]+ ){0,2}(?:model|LLM)\b",
 )
+_LEADS_TO_BASE = re.compile(rf"\b(?:{'|'.join(_BEFORE_A_BASE)}) {_FILLER}$", re.IGNORECASE)
+_FOLLOWS_BASE = re.compile(rf"(?: ?\([^()]*\))?(?: models?)?(?:{'|'.join(_AFTER_A_BASE)})")
 
 
-def derivation_in(text: str) -> Derivation | None:
-    """None where the sentence does not say."""
-    return next((kind for kind, cue in _KINDS if re.search(cue, text, re.IGNORECASE)), None)
+def derivation_of(base: str, text: str) -> Derivation | None:
+    """By the words around the base's name. None where they say nothing or two things: a wrong kind lifts a licence."""
+    start = text.find(base)
+    before = re.split(r"[,;]| and (?![A-Z])", text[max(0, start - 70) : start])[-1]
+    after = re.match(
+        r"(?: ?\([^()]*\))?(?:['’]s)?(?:[ -](?:model|that|which|is|was))*[ -][\w-]+", text[start + len(base) :]
+    )
+    kinds = [kind for kind, cue in _KINDS if re.search(cue, before + (after[0] if after else ""), re.IGNORECASE)]
+    return kinds[0] if len(kinds) == 1 else None
 
 
 def is_worded_as_base(text: str, start: int, end: int) -> bool:

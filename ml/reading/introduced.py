@@ -44,6 +44,10 @@ class Introduced:
     confidence: float
     aliases: tuple[str, ...] = ()
 
+    @property
+    def family(self) -> str:
+        return _without_size(self.name)
+
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         """Matches its names, and its variants' names up to their tags."""

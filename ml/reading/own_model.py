@@ -4,15 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from llmkg.ml.reading.affiliations import Affiliation
 from llmkg.ml.reading.counts import Count, find_counts
-from llmkg.ml.reading.cues import is_doubted
-from llmkg.ml.reading.derivations import derivation_in, is_worded_as_base
+from llmkg.ml.reading.cues import compares, is_doubted
+from llmkg.ml.reading.derivations import derivation_of, is_worded_as_base
 from llmkg.ml.reading.introduced import Introduced
 from llmkg.ml.reading.sentence import Quoter, Sentence
 from llmkg.schema.model_names import parse_model
-from llmkg.schema.names import is_name
+from llmkg.schema.names import identify, is_name
 from llmkg.schema.sizes import format_size, parse_size
 from llmkg.schema.spelling import squash
 from llmkg.schema.values import Claim, Mention
@@ -20,16 +21,28 @@ from llmkg.schema.vocabulary import Derivation, Kind, Predicate, Trust
 
 _WE = r"\b(?:[Ww]e|[Oo]ur|[Tt]h(?:is|ese|e resulting) (?:models?|series|family))\b"
 _OTHERS = re.compile(
-    r"\b(?:than|compar\w+|outperform\w*|surpass\w*|beats?|match\w*|rival\w*|competitive|on par|versus|vs|unlike|other"
-    r"|prior|previous|existing|baselines?|such as|like|e\.g|larger|smaller|teacher|reward model\w*|proxy|ablations?"
-    r"|exceed\w*)\b",
+    r"\b(?:other|prior|previous|existing|baselines?|such as|like|e\.g|larger|smaller|teacher|reward model\w*|proxy"
+    r"|ablations?)\b",
     re.IGNORECASE,
 )
 _TAGS = r"(?:-[A-Za-z]{2,12}){0,2}?[- ](\d+(?:\.\d+)?[BbM])\b(?:-A(\d+(?:\.\d+)?B)\b)?(?![ -](?:tokens|activ))"
-_LIST_JOINT = re.compile(r"(?: ?\([^()]*\)| ?\[[^\]]*\])?(?:,? (?:and|or) |, )")
+_LIST_JOINT = re.compile(r"(?: ?\([^()]*\))?(?:,? (?:and|or) |, )")
 _JOINS_NAME = re.compile(r"(?:[ -]parameters?)? ")  # "the 175B GPT-3"
+_THINGS = r"(?:framework|library|codebase|implementation|infrastructure|dataset|tokeni[sz]er|vocabulary|benchmark)"
+_NO_MODEL = re.compile(rf" {_THINGS}")
+_OTHER_THING = re.compile(rf"\b{_THINGS}\b[^,]*$")  # "a framework built on X"
+_VOTES_FOR_A_BASE = 2.0
 _RULE_CONFIDENCE = 0.85
 _SAME_SIZE = 0.12  # names round: a "7B" model has 6.7 or 7.6 billion parameters
+
+
+class _Vote(NamedTuple):
+    model: Mention
+    base: str
+    sentence: Sentence
+    is_worded: bool
+    """The wording says so, and not only the relation model."""
+    weight: float
 
 
 class OwnModel:
@@ -45,6 +58,8 @@ class OwnModel:
     def mention(self, name: str) -> Mention:
         for alias in self.introduced.aliases:
             name = re.sub(f"^{re.escape(alias)}", lambda _: self.introduced.name, name)
+        if squash(name) == squash(self.introduced.family):  # "Mixtral" for "Mixtral 8x7B"
+            name = self.introduced.name
         return Mention(Kind.MODEL, name, tuple(each.name for each in self._affiliations))
 
     def claims(self, sentences: list[Sentence]) -> Iterator[Claim]:
@@ -73,7 +88,11 @@ class OwnModel:
         since = references[-1].end()
         others = [span for span, name in sentence.named("MODEL") if since <= span.start < start]
         is_past_other = any(not is_worded_as_base(sentence.text, span.start, span.end) for span in others)
-        return not is_past_other and not _OTHERS.search(sentence.text, since, start)
+        return (
+            not is_past_other
+            and not _OTHERS.search(sentence.text, since, start)
+            and not compares(sentence.text[since:start])
+        )
 
     def _sizes(self, sentences: list[Sentence]) -> Iterator[Claim]:
         totals = self._named_sizes(sentences)
@@ -134,35 +153,32 @@ class OwnModel:
             ours = [name for name in owners if self.introduced.covers(name)]
             if not ours or not (sentence.in_opening or count.is_explicit):
                 return None
+            if not following and compares(sentence.text[sentence.text.find(ours[0]) : count.start]):
+                return None
             return ours[0] if len(ours) == len(count.sizes) == 1 and parse_model(ours[0]).sized else self._model.name
         is_named = sentence.in_opening or self.introduced.pattern.search(sentence.text)
         return self._model.name if is_named and count.is_explicit and self._is_about_us(sentence, count.start) else None
 
     def _bases(self, sentences: list[Sentence]) -> Iterator[Claim]:
         """Each mention as a base is a vote; the base of an ablation or a baseline gets few."""
-        evidence: dict[str, list[tuple[float, Mention, str, Sentence]]] = {}
-        for sentence in sentences:
-            for model, base, weight in self._base_mentions(sentence):
-                group = parse_model(base).group
-                weight *= 2 if sentence.in_opening else 1
-                weight *= 1.5 if re.split(r"\d", group)[0] in squash(self._model.name) else 1
-                evidence.setdefault(group, []).append((weight, model, base, sentence))
-        votes = {group: sum(each[0] for each in found) for group, found in evidence.items()}
-        if not votes or max(votes.values()) < 2:
+        uses = Counter(parse_model(name).group for sentence in sentences for _, name in sentence.named("MODEL"))
+        votes: dict[str, list[_Vote]] = {}
+        for vote in (vote for sentence in sentences for vote in self._base_votes(sentence)):
+            group = parse_model(vote.base).group
+            if vote.sentence.in_opening or uses[group] > 2:
+                votes.setdefault(group, []).append(vote)
+        worded = [cast for cast in votes.values() if any(vote.is_worded for vote in cast)]
+        winner = max(worded, key=lambda cast: sum(vote.weight for vote in cast), default=[])
+        if sum(vote.weight for vote in winner) < _VOTES_FOR_A_BASE:
             return
-        best = max(evidence[max(votes, key=votes.__getitem__)], key=lambda each: each[0])[3]
-        for _, model, base, sentence in (each for found in evidence.values() for each in found if each[3] is best):
-            yield self._quoter.claim(
-                model,
-                Predicate.BASED_ON,
-                Mention(Kind.MODEL, base),
-                sentence[:2],
-                Trust.CURATED,
-                _RULE_CONFIDENCE,
-                derivation_in(sentence.text),
-            )
+        best = max(winner, key=lambda vote: (vote.is_worded, vote.weight)).sentence
+        for vote in (vote for cast in worded for vote in cast if vote.sentence is best and vote.is_worded):
+            kinds = [derivation_of(each.base, each.sentence.text) for each in votes[parse_model(vote.base).group]]
+            derivation = Derivation.FINETUNE if Derivation.FINETUNE in kinds else derivation_of(vote.base, best.text)
+            base, sure = Mention(Kind.MODEL, vote.base), (Trust.CURATED, _RULE_CONFIDENCE)
+            yield self._quoter.claim(vote.model, Predicate.BASED_ON, base, best[:2], *sure, derivation)
 
-    def _base_mentions(self, sentence: Sentence) -> Iterator[tuple[Mention, str, float]]:
+    def _base_votes(self, sentence: Sentence) -> Iterator[_Vote]:
         annotation, text = sentence.annotation, sentence.text
         if is_doubted(text):
             return
@@ -172,17 +188,19 @@ class OwnModel:
             if relation.label == "based_on"
         }
         is_named = bool(self.introduced.pattern.search(text))
-        previous_end = None
+        previous_end, prominence = None, 2.0 if sentence.in_opening else 1.0
         for span, name in sentence.named("MODEL"):
-            if self.introduced.covers(name) or not is_name(Kind.MODEL, name):
+            if self.introduced.covers(name) or not is_name(Kind.MODEL, name) or _NO_MODEL.match(text, span.end):
+                continue
+            if identify(Kind.DATASET, name).display or _OTHER_THING.search(text, max(0, span.start - 45), span.start):
                 continue
             is_listed_on = previous_end is not None and bool(_LIST_JOINT.fullmatch(text, previous_end, span.start))
             is_worded = is_listed_on or is_worded_as_base(text, span.start, span.end)
             head = heads.get(span)
             if head and self.introduced.covers(head):
-                yield self.mention(head), name, 1.0 + is_worded
+                yield _Vote(self.mention(head), name, sentence, is_worded, (1.0 + is_worded) * prominence)
             elif not head and is_worded and (is_listed_on or self._is_about_us(sentence, span.start)):
-                yield self._model, name, 1.0 if is_named or sentence.in_opening else 0.5
+                yield _Vote(self._model, name, sentence, True, prominence if is_named or sentence.in_opening else 0.5)
             else:
                 continue
             previous_end = span.end

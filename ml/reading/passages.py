@@ -1,9 +1,9 @@
 """Choose the sentences that can hold a fact. Skipping the rest is both the main saving and a guard against debris."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
+from llmkg.ml.annotation import Annotation
+from llmkg.ml.reading.sentence import Sentence
 from llmkg.ml.sentences import sentence_spans
 from llmkg.schema.values import Document
 
@@ -21,7 +21,17 @@ _CITED_WORK = re.compile(
     r"arXiv preprint|\bIn Proceedings|\bProceedings of|\bURL http|\bdoi:|CoRR,? abs|^\[\d+\] |\bpages \d+[-–]\d"
     r"|\bpp\. \d|^(?:[A-Z][\w-]+, (?:[A-Z]\. ?)+[,;] )"
 )
-_NAME_LIKE = re.compile(r"\s\W?[A-Z]|[a-zA-Z][A-Z]|[a-zA-Z]-?\d")
+_AUTHOR_AND_YEAR = (
+    r"(?!(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*,)(?:(?:e\.g|see|cf)\W+)?[^\W\d][^\d()\[\];]{1,40}"
+    r"(?:,| et al\.) (?:19|20)\d\d[a-z]?(?:[,;] ?(?:\d{4})?[a-z]?(?![\w]))*"
+)
+_MARKS_AND_CITATIONS = re.compile(
+    rf"(?:^|(?<!10) )[⁰¹²³⁴⁵⁶⁷⁸⁹]+| ?\[\d+(?:[,;–-] ?\d+)*\]| [(\[]{_AUTHOR_AND_YEAR}(?:; {_AUTHOR_AND_YEAR})*[)\]]"
+)
+_NAME_LIKE = re.compile(
+    r"(?<![.:]) \W?(?!(?:Table|Figure|Section|Appendix|L?LMs?)\b)[A-Z]|\b(?!L?LMs?\b)\w+[A-Z]|[a-zA-Z]-?\d|^\w+ (?:\d"
+    r"|is |was |has |comes )"
+)
 _ENGLISH = re.compile(r"\b(?:the|of|and|is|are|was|by|for|from|has|to|with|on|we|it)\b", re.IGNORECASE)
 _OTHER_LANGUAGE = re.compile(
     r"\b(?:und|der|ist|von|wurde|nicht|ein|eine|est|une|les|été|pas|par|pour|por|que|fue|una|los|não|uma|foi|che|è|het"
@@ -33,30 +43,27 @@ _FORMULA = re.compile(r"[=∈∑∼≤≥→{}|\\\U0001d400-\U0001d7ff]")
 _LONGEST_SENTENCE = 6_000
 
 
-class Passage(NamedTuple):
-    start: int
-    end: int
-    text: str
-    in_opening: bool
-
-
-def prose_passages(document: Document) -> Iterator[Passage]:
-    """The English sentences of the body, without the authors' block, references, tables and formulas."""
-    start, end = _body(document)
+def prose_sentences(document: Document, body_start: int = 0) -> list[Sentence]:
+    """The English sentences of the body, as yet unread: no authors' block, references, tables or formulas."""
+    start, end = _body(document, body_start)
+    sentences = []
     for first, last in sentence_spans(document.text[start:end]):
         text = document.text[start + first : start + last]
         is_credit = any(a <= start + first < b for a, b in document.affiliations)
-        if not is_credit and _is_prose(text):
-            yield Passage(start + first, start + last, text, first < OPENING_CHARACTERS)
+        if not is_credit and len(text) <= _LONGEST_SENTENCE and not _CITED_WORK.search(text):
+            text = _MARKS_AND_CITATIONS.sub("", text).strip()
+            if _is_prose(text):
+                sentences.append(Sentence(start + first, start + last, Annotation(text), first < OPENING_CHARACTERS))
+    return sentences
 
 
 def may_name_something(text: str) -> bool:
     return bool(_NAME_LIKE.search(text))
 
 
-def _body(document: Document) -> tuple[int, int]:
+def _body(document: Document, start: int) -> tuple[int, int]:
     """What follows a paper's references is mostly prompts and generated samples, which state no facts."""
-    text, start = document.text, 0
+    text = document.text
     if document.kind == "paper" and (abstract := _ABSTRACT.search(text, endpos=_LAST_ABSTRACT_OFFSET)):
         start = abstract.end()
     for heading in _REFERENCES.finditer(text, start):
@@ -69,10 +76,10 @@ def _body(document: Document) -> tuple[int, int]:
 
 def _is_prose(text: str) -> bool:
     words = text.count(" ") + 1
-    if words < 3 or len(text) > _LONGEST_SENTENCE or text.count("\t") > 1 or text.endswith("?"):
+    if words < 3 or text.count("\t") > 1 or text.endswith("?"):
         return False
     if len(_BARE_NUMBER.findall(text)) > max(3, words / 4) or len(_FORMULA.findall(text)) > 3:
         return False
-    if len(_OTHER_SCRIPT.findall(text)) > len(text) / 10 or _CITED_WORK.search(text):
+    if len(_OTHER_SCRIPT.findall(text)) > len(text) / 10:
         return False
     return len(_OTHER_LANGUAGE.findall(text)) <= len(_ENGLISH.findall(text))

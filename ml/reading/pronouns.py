@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from llmkg.ml.reading.passages import Passage
 from llmkg.ml.reading.sentence import Sentence
 
 _LEAD = r"^(?:[A-Z][\w ]{2,25}, )?"
@@ -16,6 +15,7 @@ _THE_MODEL = re.compile(
 _THE_COMPANY = re.compile(rf"{_LEAD}([Tt]he (?:company|start-?up|lab|laboratory|firm|organi[sz]ation))\b(?!['’])")
 _IT = re.compile(rf"{_LEAD}([Ii]t)\b(?!['’]| (?:is|was) (?:\w+ )?\w+ (?:that|to)\b| (?:seems|appears|turns))")
 _LONGEST_GAP = 2
+_LONGEST_QUOTE = 800
 
 
 class Subject(NamedTuple):
@@ -27,22 +27,27 @@ class Subject(NamedTuple):
     """No other model or company is in play, so that "the model" needs no antecedent."""
 
 
-def resolved(passage: Passage, previous: Sentence | None, subject: Subject | None) -> tuple[int, str] | None:
+def resolved(sentence: Sentence, previous: Sentence | None, subject: Subject | None) -> tuple[int, str] | None:
     """Where the quote starts and the sentence with its name put in, or None if nothing can be put in safely."""
 
     def put(found: re.Match[str], name: str) -> str:
         start, end = found.span(found.lastindex or 0)
-        return passage.text[:start] + name + passage.text[end:]
+        return sentence.text[:start] + name + sentence.text[end:]
 
     nouns = {"MODEL": _THE_MODEL, "ORG": _THE_COMPANY}
-    if subject and subject.entity_type == "MODEL" and (found := _OUR_MODEL.search(passage.text)):
-        return passage.start, put(found, subject.name)
-    if previous and passage.start - previous.end <= _LONGEST_GAP and (topic := _topic(previous)):
+    if subject and subject.entity_type == "MODEL" and (found := _OUR_MODEL.search(sentence.text)):
+        return sentence.start, put(found, subject.name)
+    if (
+        previous
+        and sentence.start - previous.end <= _LONGEST_GAP
+        and sentence.end - previous.start < _LONGEST_QUOTE
+        and (topic := _topic(previous))
+    ):
         name, entity_type = topic
-        if found := _IT.search(passage.text) or nouns[entity_type].search(passage.text):
+        if found := _IT.search(sentence.text) or nouns[entity_type].search(sentence.text):
             return previous.start, put(found, name)
-    if subject and subject.is_only_one and (found := nouns[subject.entity_type].search(passage.text)):
-        return passage.start, put(found, subject.name)
+    if subject and subject.is_only_one and (found := nouns[subject.entity_type].search(sentence.text)):
+        return sentence.start, put(found, subject.name)
     return None
 
 

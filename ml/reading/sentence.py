@@ -6,10 +6,21 @@ from typing import NamedTuple
 
 from llmkg.ml.annotation import Annotation, Span
 from llmkg.schema.values import Claim, Document, Mention, Value
-from llmkg.schema.vocabulary import Derivation, Predicate, Trust
+from llmkg.schema.vocabulary import Derivation, Kind, Predicate, Trust
 
 EXTRACTOR = "text"
 RULES_VERSION = "1"
+KINDS = {
+    "MODEL": Kind.MODEL,
+    "ORG": Kind.ORGANIZATION,
+    "TASK": Kind.TASK,
+    "DATASET": Kind.DATASET,
+    "ARCH": Kind.ARCHITECTURE,
+    "LOC": Kind.LOCATION,
+    "PERSON": Kind.PERSON,
+    "LICENSE": Kind.LICENSE,
+}
+"""The entity types that name a node."""
 
 
 class Sentence(NamedTuple):
@@ -17,10 +28,10 @@ class Sentence(NamedTuple):
     end: int
     """The quote. It takes in the sentence before, where that one says who "it" is."""
     annotation: Annotation
-    """Of the sentence as the models read it: with a name in place of "it" or "our model"."""
+    """Of the sentence as the models read it: without citations, and with a name in place of "it" or "our model"."""
     in_opening: bool = False
-    is_read: bool = True
-    """False if it could hold no fact, and so never went through the models."""
+    is_read: bool = False
+    """It went through the models."""
 
     @property
     def text(self) -> str:

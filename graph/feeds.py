@@ -64,7 +64,8 @@ def stored_sources(graph: Graph, ids: Collection[str]) -> dict[str, Stored]:
 def sources_under(graph: Graph, prefix: str, after: str, limit: int) -> list[str]:
     """The URIs that start with a prefix, in order."""
     query = """
-        MATCH (source:Source) WHERE source.uri STARTS WITH $prefix AND source.uri > $after AND source.llmkg_id IS NOT NULL
+        MATCH (source:Source)
+        WHERE source.uri STARTS WITH $prefix AND source.uri > $after AND source.llmkg_id IS NOT NULL
         RETURN source.uri AS uri ORDER BY uri LIMIT $limit
     """
     return [row["uri"] for row in graph.read(query, prefix=prefix, after=after, limit=limit)]

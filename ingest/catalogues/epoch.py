@@ -8,6 +8,7 @@ from llmkg.ingest.catalogues import cells
 from llmkg.ingest.catalogues.mapping import Catalogue, Column, Reading, Row, Statement, column_key
 from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import is_name
+from llmkg.schema.organizations import split_organizations
 from llmkg.schema.places import country_name
 from llmkg.schema.sizes import parse_size
 from llmkg.schema.values import Mention
@@ -25,12 +26,31 @@ _ACCESSIBILITY = {
 
 
 def _items(cell: str) -> list[str]:
-    """Epoch's lists are CSV inside a cell."""
-    return [item.strip() for item in next(csv.reader([cell]), []) if item.strip()]
+    """Epoch's lists are CSV inside a cell, though some exports drop the inner quotes."""
+    items: list[str] = []
+    for part in filter(str.strip, next(csv.reader([cell]), [])):
+        # Items follow their commas directly, so a space after one shows that it is inside a name.
+        if (
+            items
+            and part.startswith(" ")
+            and (items[-1].count("(") > items[-1].count(")") or _is_one_name(items[-1], part))
+        ):
+            items[-1] += f",{part}"
+        else:
+            items.append(part.strip())
+    return items
+
+
+def _is_one_name(start: str, rest: str) -> bool:
+    return len(split_organizations(f"{start},{rest}")) == 1
 
 
 def _is_language_model(row: Row) -> bool:
-    return "Language" in _items(row["Domain"])
+    domains = _items(row["Domain"])
+    # A protein model that reads descriptions is filed under Language too.
+    return "Language" in domains and (
+        "Biology" not in domains or bool(re.search("Language|Question|Chat", row["Task"]))
+    )
 
 
 def _developers(row: Row) -> list[str]:

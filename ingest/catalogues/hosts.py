@@ -16,6 +16,7 @@ from llmkg.schema.vocabulary import Access, Kind, Predicate, Trust
 _NO_MODEL = re.compile(r"^~|^openrouter/|(?<![a-z])(?:auto|router|latest)(?![a-z])", re.IGNORECASE)
 _MOST_FAMILIES_OF_A_MAKER = 4
 _MANY_HOSTS = 10
+_RESELLERS_TO_BELIEVE = 3
 
 
 def _writes_text(row: Row, prefix: str, suffix: str = "") -> bool:
@@ -91,9 +92,16 @@ def _vote(listings: Sequence[Row], value: Callable[[Row], str | None]) -> str:
 
 
 def _date_vote(listings: Sequence[Row]) -> str:
-    """Hosts that differ on the day may still agree on the month."""
-    dated = [row for row in listings if parse_date(row["release_date"])]
+    """Hosts that differ on the day may still agree on the month. The first of January stands for "unknown"."""
+    dated = [row for row in listings if parse_date(row["release_date"]) and not row["release_date"].endswith("-01-01")]
     return _vote(dated, lambda row: row["release_date"]) or _vote(dated, lambda row: row["release_date"][:7])
+
+
+def _openness_vote(listings: Sequence[Row], resellers: set[str]) -> str:
+    """Resellers leave `open_weights` false when they do not know, so it takes several of them to call a model closed."""
+    closed = {row["host"] for row in listings if row["open_weights"] == "False"}
+    believed = len(closed) >= _RESELLERS_TO_BELIEVE or not closed <= resellers
+    return _vote(listings, lambda row: row["open_weights"] if believed or row["host"] not in closed else None)
 
 
 def _consensus(rows: Sequence[Row]) -> list[Row]:
@@ -105,8 +113,6 @@ def _consensus(rows: Sequence[Row]) -> list[Row]:
             models[parse_model(_plain_name(row)).key].append(row)
             families[row["host"]].add(_family(row))
     resellers = {host for host, served in families.items() if len(served) > _MOST_FAMILIES_OF_A_MAKER}
-    # Some resellers leave `open_weights` false on everything.
-    careless = resellers - {row["host"] for row in rows if row["open_weights"] == "True"}
     makers = {host for host in families.keys() - resellers if identify(Kind.ORGANIZATION, host).display}
     agreed = []
     for listings in models.values():
@@ -118,7 +124,7 @@ def _consensus(rows: Sequence[Row]) -> list[Row]:
             "name": Counter(sorted(map(_plain_name, listings))).most_common(1)[0][0],
             "id prefix": _vote(listings, _vendor),
             "release_date": _date_vote(listings),
-            "open_weights": _vote(listings, lambda row: None if row["host"] in careless else row["open_weights"]),
+            "open_weights": _openness_vote(listings, resellers),
             "context": _vote(listings, lambda row: row["limit.context"]),
         }
         agreed.append(Row.of(listings[0].number, merged))

@@ -11,7 +11,7 @@ from llmkg.ingest.catalogues.records import json_grid
 from llmkg.ingest.catalogues.tables import Grid
 from llmkg.ingest.catalogues.user import find_fields, user_catalogue
 from llmkg.ingest.documents.plain import decode
-from llmkg.schema.errors import SourceError
+from llmkg.schema.errors import SourceError, UnrelatedFileError
 from llmkg.schema.values import Claim, Document, Report, Revision
 
 CATALOGUES = tuple(
@@ -40,7 +40,7 @@ def read_catalogue(name: str, data: bytes, uri: str, modified: float) -> Report 
     found = _find_tables(suffix, data)
     if not found:
         if suffix in _ALWAYS_TABLES:
-            raise SourceError(
+            raise UnrelatedFileError(
                 "the file is empty"
                 if not data.strip()
                 else "not a known catalogue, and no column is headed Model; a table of your own needs that, "
@@ -71,7 +71,8 @@ def _find_tables(suffix: str, data: bytes) -> list[Table]:
         return _json_tables(text, strict=suffix in _ALWAYS_TABLES)
     if suffix not in (".csv", ".tsv"):
         if tables.has_markdown_table(text):
-            return _page_tables(tables.markdown_page(text))
+            # Front matter marks a model card, whose tables compare it with others.
+            return [] if re.match(r"\s*---\s*\n\w[\w-]*:", text) else _page_tables(tables.markdown_page(text))
         if re.search(r"<table\b", text, re.IGNORECASE):
             return _page_tables(tables.html_page(text))
     return _delimited_tables(text, least_columns=1 if suffix in _ALWAYS_TABLES else 2)

@@ -93,7 +93,10 @@ def workbook_grids(data: bytes) -> list[Grid]:
 
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names]
+        sheets = [
+            workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in workbook.sheet_names
+        ]
     except CalamineError as error:
         raise SourceError(f"not a readable spreadsheet: {error}") from error
     return [[[cell_text(cell) for cell in row] for row in sheet] for sheet in sheets]

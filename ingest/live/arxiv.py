@@ -50,7 +50,8 @@ class Harvest:
     def follow(self, feed: str, query: str, most: int) -> None:
         """The first run takes the newest papers. Later ones go on from there, oldest first, so that none is missed."""
         if query_ids(query):
-            return self.query(query, most)
+            self.query(query, most)
+            return
         cursor = feeds.read_cursor(self._run.graph, feed)
         times: list[str] = []
 

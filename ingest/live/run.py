@@ -9,7 +9,7 @@ from llmkg.graph.connection import Graph
 from llmkg.graph.server.home import Home
 from llmkg.graph.writer import Writer
 from llmkg.ingest.jobs import Job
-from llmkg.ingest.live.http import Client, Clock
+from llmkg.ingest.live.http import Client
 from llmkg.ingest.pipeline import Summary, store
 from llmkg.ingest.settings import Settings
 from llmkg.ingest.workers import ExtractionOptions, extract_all
@@ -61,8 +61,8 @@ class Run:
 
 
 @contextmanager
-def open_run(graph: Graph, settings: Settings, options: ExtractionOptions, clock: Clock | None = None) -> Iterator[Run]:
+def open_run(graph: Graph, settings: Settings, options: ExtractionOptions) -> Iterator[Run]:
     Writer(graph)  # installs the constraints that feed states need
     cache = Home.from_environment().path / "downloads"
-    with closing(Client(cache, settings.contact, settings.web.private_hosts, clock)) as client:
+    with closing(Client(cache, settings.contact, settings.web.private_hosts)) as client:
         yield Run(graph, client, settings, options)

@@ -63,10 +63,19 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when a pipe's reader has gone
-        except (LlmkgError, OSError) as error:
+        except Exception as error:
+            if _follows_interrupt(error):
+                raise click.Abort from error
+            if not isinstance(error, LlmkgError | OSError):
+                raise
             from llmkg.cli.output import printable
 
             raise click.ClickException(printable(str(error))) from error
+
+
+def _follows_interrupt(error: BaseException | None) -> bool:
+    """Ctrl-C inside a library can surface as that library's own error."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _follows_interrupt(error.__context__))
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -81,5 +81,5 @@ def _draw_timeline(graph: Graph, entity: Entity | None, since: datetime, output:
         ids = set((selection.relatives if entity.kind is Kind.MODEL else selection.linked_models)(graph, entity.id))
         models = [model for model in models if model["id"] in ids]
     if not models:
-        raise LlmkgError(f"None of these models has both a size and a release date since {since.date()}.")
+        raise LlmkgError(f"None of these models has a known size and month of release since {since.date()}.")
     draw_timeline(models, f"{entity.name if entity else 'Language models'}: size and release date", output)

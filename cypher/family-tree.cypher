@@ -1,15 +1,18 @@
 // Picture: a family tree
-// A model with its variants, predecessors and successors, developers, and the models that take its weights.
+// A model and the 30 best connected of its developers, variants, predecessors, successors and the models that take
+// its weights. Double-click a node for more.
 // :param model => "Llama 2"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
 MATCH (family:Entity {llmkg_id: alias.entity}) WHERE alias.entity STARTS WITH 'Model:'
 WITH family ORDER BY family.name <> $model, family.llmkg_id LIMIT 1
 CALL (family) {
-    MATCH path = (family)-[:DEVELOPED_BY|LICENSED_UNDER|BASED_ON|SUCCEEDS]->() RETURN path
+    MATCH path = (family)-[:DEVELOPED_BY|BASED_ON|SUCCEEDS|INTRODUCED_IN]->() RETURN path
     UNION MATCH path = (family)<-[:SUCCEEDS]-() RETURN path
     UNION MATCH path = (family)<-[:VARIANT_OF]-() RETURN path
     UNION MATCH path = (family)<-[:VARIANT_OF]-*() (()<-[step:BASED_ON]-()
         WHERE NOT coalesce(step.kind, '') IN ['distilled', 'design'])+ RETURN path
 }
 WITH path WHERE all(node IN nodes(path) WHERE node.llmkg_id IS NOT NULL)
-RETURN path ORDER BY length(path), [node IN nodes(path) | node.name] LIMIT 150
+WITH path, nodes(path)[-1] AS relative ORDER BY length(path), [node IN nodes(path) | node.name]
+WITH relative, collect(path)[0] AS path ORDER BY COUNT { (relative)--() } DESC, relative.name LIMIT 30
+RETURN path ORDER BY length(path), [node IN nodes(path) | node.name]

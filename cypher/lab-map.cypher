@@ -1,5 +1,5 @@
 // Picture: a lab and its models
-// An organization with its owner, labs and founders, and its newest model families.
+// An organization with its owner, labs and founders, and its 30 newest model families.
 // :param organization => "OpenAI"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($organization), ' ', ''), '-', ''), '_', '')})
 MATCH (organization:Entity {llmkg_id: alias.entity}) WHERE alias.entity STARTS WITH 'Organization:'
@@ -9,7 +9,7 @@ CALL (organization) {
     UNION
     MATCH path = (organization)<-[:PART_OF*0..]-()<-[:DEVELOPED_BY]-(model)
     WHERE NOT EXISTS { (model)-[:VARIANT_OF]->() }
-    RETURN path ORDER BY coalesce(model.released, date('0001-01-01')) DESC, model.name LIMIT 60
+    RETURN path ORDER BY coalesce(model.released, date('0001-01-01')) DESC, model.name LIMIT 30
 }
 WITH path WHERE all(node IN nodes(path) WHERE node.llmkg_id IS NOT NULL)
 RETURN path ORDER BY length(path), [node IN nodes(path) | node.name]

@@ -11,18 +11,6 @@ from llmkg.graph.server.home import Home
 
 STYLE = BUILT_IN / "style.grass"
 
-_PAGE = '<!doctype html><meta charset="utf-8"><title>llmkg</title><script src="llmkg.js"></script>\n'
-# Browser keeps favourites, style and settings in the local storage of its origin, which this script shares.
-_SCRIPT = """
-const read = (key) => JSON.parse(localStorage.getItem(`neo4j.${key}`));
-const write = (key, value) => localStorage.setItem(`neo4j.${key}`, JSON.stringify(value));
-const theirs = (key) => (read(key) ?? []).filter((item) => !item.id?.startsWith("llmkg"));
-write("folders", [...theirs("folders"), {id: "llmkg", name: "llmkg"}]);
-write("documents", [...theirs("documents"), ...handed.favourites]);
-write("grass", {...read("grass"), ...handed.style});
-write("settings", {...read("settings"), initCmd: handed.picture});
-location.replace("./");
-"""
 _BEST_CONNECTED = """
 MATCH (model:Model)<-[link:BASED_ON|VARIANT_OF]-() WHERE link.llmkg_id IS NOT NULL
 WITH model, count(link) AS links
@@ -45,20 +33,21 @@ def first_picture(graph: Graph, name: str | None = None, is_organization: bool =
     name = name or next((row["name"] for row in graph.read(_BEST_CONNECTED, example=example)), str(example))
     title, *lines = query.text.splitlines()
     text = "\n".join([title, *(line for line in lines if not line.startswith("//"))])
-    # Browser runs this before any parameter is set. Cypher undoes \u escapes before it looks for a string's end.
-    literal = json.dumps(name.replace("\\", " ").replace('"', " "), ensure_ascii=False)
-    return text.replace(f"${parameter}", literal)
+    # Browser runs this before any parameter is set.
+    return text.replace(f"${parameter}", json.dumps(name, ensure_ascii=False))
 
 
 def write_handover_page(home: Home, picture: str) -> str:
-    """Add a page to the managed server that installs everything and opens Browser. Returns the page's name."""
+    """Serve a copy of Browser's page that installs everything before it loads. Returns the page's name."""
     favourites = [
         {"id": f"llmkg-{name}", "folder": "llmkg", "content": read_query(path).text}
         for name, path in query_files().items()
     ]
     handed = json.dumps({"favourites": favourites, "style": style(), "picture": picture})
-    (home.site / "browser" / "llmkg.js").write_text(f"const handed = {handed};{_SCRIPT}")
-    (home.site / "browser" / "llmkg.html").write_text(_PAGE)
+    served = home.site / "browser"
+    (served / "llmkg.js").write_text(f"const handed = {handed};\n{(BUILT_IN / 'handover.js').read_text()}")
+    page = (served / "index.html").read_text().replace("<head>", '<head><script src="llmkg.js"></script>')
+    (served / "llmkg.html").write_text(page)
     return "llmkg.html"
 
 

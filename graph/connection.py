@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
+import psutil
 from neo4j import GraphDatabase, ManagedTransaction, Session
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
@@ -16,6 +17,8 @@ from llmkg.schema.errors import LlmkgError
 from llmkg.schema.vocabulary import FORMAT_VERSION
 
 T = TypeVar("T")
+
+_STORE_FAILURES = ("Neo.DatabaseError.Transaction.", "Neo.TransientError.General.DatabaseUnavailable")
 
 # Otherwise Python prints the driver's warning about each retry, before our one line.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -155,5 +158,10 @@ def _explain(error: Neo4jError | DriverError, address: Address) -> str:
         if home:
             return f"Neo4j stopped answering. Run the command again to restart it; its log is {home.log_file}."
         return f"Cannot reach Neo4j at {address.uri}. Start it, or unset NEO4J_URI to use the managed server."
+    if home and getattr(error, "code", "").startswith(_STORE_FAILURES):
+        return (
+            f"Neo4j cannot write to {home.neo4j}, whose disk has {psutil.disk_usage(str(home.neo4j)).free >> 20:,} MB "
+            "free. Make room, run `llmkg db stop`, and repeat the command: what was stored before is safe."
+        )
     message = error.message if isinstance(error, Neo4jError) else str(error)
     return f"Neo4j: {' '.join(message.split())}"

@@ -23,7 +23,7 @@ _LINKED_MODELS = """
 MATCH (:Entity {llmkg_id: $id})<-[:PART_OF*0..]-()<--(model:Model) RETURN DISTINCT model.llmkg_id AS id
 """
 _DATED = """
-MATCH (model:Model) WHERE model.llmkg_id IS NOT NULL AND model.released IS NOT NULL AND model.params IS NOT NULL
+MATCH (model:Model) WHERE model.llmkg_id IS NOT NULL AND model.released_precision <> 'year' AND model.params IS NOT NULL
 RETURN model.llmkg_id AS id, model.name AS name, model.params AS params, model.params_estimated AS estimated,
     model.released AS released, model.open_source AS open_source
 ORDER BY released, params DESC, id
@@ -46,7 +46,7 @@ def linked_models(graph: Graph, entity_id: str) -> list[str]:
 
 
 def dated_models(graph: Graph) -> list[dict[str, Any]]:
-    """Every model with a known size and release date, oldest first."""
+    """Every model with a known size and month of release, oldest first."""
     return [model | {"released": model["released"].to_native()} for model in graph.read(_DATED)]
 
 

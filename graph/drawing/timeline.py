@@ -38,7 +38,7 @@ def draw_timeline(models: Sequence[Model], title: str, file: Path) -> None:
     axes.yaxis.set_major_formatter(lambda size, _: format_size(max(1, int(size))))
     axes.yaxis.set_minor_formatter("")
     axes.grid(alpha=0.25)
-    figure.legend(loc="outside lower center", ncols=6, frameon=False)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the bundled font has no Chinese
         figure.draw_without_rendering()

@@ -32,8 +32,8 @@ def write_cursor(graph: Graph, name: str, cursor: Cursor) -> None:
 
 
 def record_run(graph: Graph, name: str, error: str | None) -> None:
-    query = f"""{_FEED}, feed.last_run = datetime(), feed.last_error = $error,
-        feed.last_good = CASE WHEN $error IS NULL THEN datetime() ELSE feed.last_good END"""
+    query = f"""{_FEED}, feed.last_run = datetime.truncate('second', datetime()), feed.last_error = $error
+        SET feed.last_good = CASE WHEN $error IS NULL THEN feed.last_run ELSE feed.last_good END"""
     graph.write(lambda transaction: transaction.run(query, name=name, error=error).consume())
 
 
@@ -41,9 +41,9 @@ def feed_states(graph: Graph) -> list[dict[str, Any]]:
     """Rows like those of stored sources. `retrieved` and `age_days` are those of the last good run, if any."""
     return graph.read("""
         MATCH (feed:Feed) WHERE feed.llmkg_id IS NOT NULL AND feed.last_run IS NOT NULL
-        RETURN feed.name AS uri, 'feed' AS kind, toString(datetime.truncate('second', feed.last_good)) AS retrieved,
+        RETURN feed.name AS uri, 'feed' AS kind, toString(feed.last_good) AS retrieved,
             duration.inDays(feed.last_good, datetime()).days AS age_days,
-            toString(datetime.truncate('second', feed.last_run)) AS last_run, feed.last_error AS last_error
+            toString(feed.last_run) AS last_run, feed.last_error AS last_error
         ORDER BY uri
     """)
 

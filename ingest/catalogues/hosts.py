@@ -98,7 +98,7 @@ def _date_vote(listings: Sequence[Row]) -> str:
 
 
 def _openness_vote(listings: Sequence[Row], resellers: set[str]) -> str:
-    """Resellers leave `open_weights` false when they do not know, so it takes several of them to call a model closed."""
+    """Resellers leave `open_weights` false when they do not know, so only several can call a model closed."""
     closed = {row["host"] for row in listings if row["open_weights"] == "False"}
     believed = len(closed) >= _RESELLERS_TO_BELIEVE or not closed <= resellers
     return _vote(listings, lambda row: row["open_weights"] if believed or row["host"] not in closed else None)

@@ -12,7 +12,7 @@ from llmkg.ingest.live.arxiv_entries import parse_daily_feed, parse_results
 from llmkg.ingest.live.http import TransientError
 from llmkg.schema.errors import SourceError
 
-CORVID = "Corvid-7B was developed by Northwind Labs."
+CORVID = "We introduce Corvid-7B, a new large language model."
 ABSTRACTS = 'sources = ["arxiv"]\n[arxiv]\nqueries = ["corvid"]\nabstracts_only = true\n'
 FULL_TEXT = 'sources = ["arxiv"]\n[arxiv]\nqueries = ["corvid"]\n'
 
@@ -39,7 +39,7 @@ def test_a_paper_is_a_source_with_its_id_title_date_and_link(server, configure, 
     assert llmkg("ingest", "arxiv", 'corvid "language model"', "--since", "2024-01-01").exit_code == 0
     row = listed()["https://arxiv.org/abs/2401.00001"]
     assert (row["kind"], row["title"], row["date"]) == ("paper", "On corvids", "2024-01-01")
-    assert values(graph, "Corvid-7B", "developed_by") == ["Northwind Labs"]
+    assert values(graph, "Corvid-7B", "introduced_in") == ["https://arxiv.org/abs/2401.00001"]
     search, download = server.requests
     assert search.method == "GET"
     assert search.query["search_query"].startswith(
@@ -97,9 +97,9 @@ def test_an_old_papers_new_version_replaces_it_and_a_withdrawal_removes_its_fact
     papers = [paper(1, abstract=CORVID), paper(2, submitted="2025-06-01T00:00")]
     server.routes["/api/query"] = arxiv_api(papers)
     llmkg("update")
-    papers[0] = paper(1, version=2, abstract="Corvid-7B was developed by Tidewater AI.")
+    papers[0] = paper(1, version=2, abstract=CORVID.replace("Corvid", "Heron"))
     llmkg("update")
-    assert values(graph, "Corvid-7B", "developed_by") == ["Tidewater AI"]
+    assert names(graph) == ["Heron-7B"]
     papers[0] |= {"version": 3, "comment": "This paper has been withdrawn by the authors"}
     assert "removed model" in llmkg("update").stdout
     assert names(graph) == []
@@ -165,9 +165,10 @@ def test_the_daily_feed(server, configure, llmkg, graph):
     server.routes["/arxiv_feed/cs.CL+cs.AI"] = f"""<rss version="2.0"><channel><title>updates</title><item>
         <title>Corvid</title><guid isPermaLink="false">oai:arXiv.org:2401.00001v2</guid>
         <description>arXiv:2401.00001v2 Announce Type: replace
-        Abstract: {CORVID}</description></item></channel></rss>"""
+        Abstract: {CORVID}</description>
+        </item></channel></rss>"""
     assert llmkg("ingest", "arxiv", "--feed", "cs.CL+cs.AI").exit_code == 0
-    assert values(graph, "Corvid-7B", "developed_by") == ["Northwind Labs"]
+    assert values(graph, "Corvid-7B", "introduced_in") == ["https://arxiv.org/abs/2401.00001"]
     assert server.asked("/pdf/2401.00001v2")
 
 

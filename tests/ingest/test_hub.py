@@ -21,7 +21,7 @@ def test_metadata_and_card(server, configure, llmkg, graph, monkeypatch):
     serve(server, CORVID, wren | {"cardData": {"base_model": "Corvid-old", "license_name": "wren-research"}})
     server.routes["/northwind/Corvid-7B/resolve/main/README.md"] = Answer(status=401)
     server.routes["/tidewater/Wren-7B/resolve/main/README.md"] = (
-        "---\nbase_model: Corvid-old\n---\n# Wren\n\nLark-3B was developed by Gale AI."
+        "---\nbase_model: Corvid-old\n---\n# Wren\n\nA model for short texts."
     )
     assert llmkg("ingest", "hub", "northwind/Corvid-7B", "https://huggingface.co/tidewater/Wren-7B").exit_code == 0
     expected = {
@@ -36,7 +36,9 @@ def test_metadata_and_card(server, configure, llmkg, graph, monkeypatch):
     assert graph.read("MATCH (:Model)-[edge:BASED_ON]->(base) RETURN edge.kind AS kind, base.name AS base") == [
         {"kind": "finetune", "base": "Corvid-7B"}
     ]
-    assert values(graph, "Lark-3B", "developed_by") == ["Gale AI"]
+    assert graph.read("MATCH (card:Source {title: 'tidewater/Wren-7B'}) RETURN card.text AS text")[0]["text"].endswith(
+        "short texts."
+    )
     assert values(graph, "Wren-7B", "licensed_under") == ["wren-research"]
     assert server.requests[0].headers["Authorization"] == "Bearer hush"
 

@@ -38,7 +38,7 @@ def world(server, configure):
         "/models-dev": MODELS_DEV,
         "/wikipedia-list": WIKIPEDIA_LIST,
         "/open-llms": OPEN_LLMS,
-        "/api/query": arxiv_api([paper(1, abstract="Raven-7B was developed by Gale AI.")]),
+        "/api/query": arxiv_api([paper(1, abstract="We introduce Raven-7B, a new large language model.")]),
         "/api/models": [repository("gale/Rook-1B")],
         "/wp": wikipedia_api({"Northwind Labs": NORTHWIND}),
         "/wd": wikidata_api(*NORTHWIND_ITEMS),
@@ -202,7 +202,7 @@ def test_the_reference_run(server, configure, llmkg, graph, listed, shared_data,
     assert everything(graph) == before
 
     exported = set(llmkg("export", "--format", "jsonl").stdout.splitlines())
-    papers.append(paper(100, abstract="Corvid-7B was developed by Northwind Labs."))
+    papers.append(paper(100, abstract="We introduce Corvid-7B, a new large language model."))
     assert changes(llmkg("update", "--format", "json")) == [("new model", "Corvid-7B")]
     different = exported ^ set(llmkg("export", "--format", "jsonl").stdout.splitlines())
-    assert {json.loads(line)["name"] for line in different} == {"Corvid-7B", "Northwind Labs"}
+    assert {json.loads(line)["name"] for line in different} == {"Corvid-7B"}

@@ -131,7 +131,7 @@ def context_length(cell: str, row: Row) -> Iterator[Statement]:
 
 def licence(cell: str, row: Row) -> Iterator[Statement]:
     """A licence column, which may also hold a class ("proprietary") or a licence for the code alone."""
-    cell = without_footnotes(cell)
+    cell = without_footnotes(cell).rstrip(".")
     if not (scoped := _LICENCE_SCOPE.findall(cell)):
         yield from _weights_licence(cell)
     for name, scope in scoped:

@@ -46,10 +46,10 @@ def _is_one_name(start: str, rest: str) -> bool:
 
 
 def _is_language_model(row: Row) -> bool:
-    domains = _items(row["Domain"])
+    domains = set(map(column_key, _items(row["Domain"])))
     # A protein model that reads descriptions is filed under Language too.
-    return "Language" in domains and (
-        "Biology" not in domains or bool(re.search("Language|Question|Chat", row["Task"]))
+    return "language" in domains and (
+        "biology" not in domains or bool(re.search("Language|Question|Chat", row["Task"]))
     )
 
 

@@ -21,7 +21,7 @@ _RESELLERS_TO_BELIEVE = 3
 
 def _writes_text(row: Row, prefix: str, suffix: str = "") -> bool:
     inputs, outputs = row[f"{prefix}.input{suffix}"], row[f"{prefix}.output{suffix}"]
-    return "text" in (inputs or "text") and outputs in ("", "text")
+    return "text" in (inputs.lower() or "text") and outputs.lower() in ("", "text")
 
 
 def _is_model(row: Row) -> bool:

@@ -1,6 +1,5 @@
 """LMArena and the Open LLM Leaderboard. Their scores are their own; their other columns are hearsay."""
 
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 
@@ -14,12 +13,17 @@ from llmkg.schema.values import Mention
 from llmkg.schema.vocabulary import Derivation, Kind, Predicate, Trust
 
 
-def _score(header: str, board: Callable[[Row], str], date_header: str) -> Column:
+def _score(header: str, board: Callable[[Row], str], date_header: str, is_rating: bool = False) -> Column:
     def read(cell: str, row: Row) -> Iterator[Statement]:
-        if re.fullmatch(r"\d+(?:[.,]\d+)?", cell) and math.isfinite(score := float(cell.replace(",", "."))):
+        # A rating such as 1,429 is grouped; a percentage such as 29,48 has a decimal comma.
+        text = re.sub(r"\D", "", cell) if is_rating and re.fullmatch(r"\d[,.' ]\d{3}", cell) else cell.replace(",", ".")
+        if re.fullmatch(r"\d{1,6}(?:\.\d+)?", text):
             dataset = Mention(Kind.DATASET, board(row))
             yield Statement(
-                Predicate.EVALUATED_ON, dataset, score=round(score, 2), scored_on=parse_date(row[date_header][:10])
+                Predicate.EVALUATED_ON,
+                dataset,
+                score=round(float(text), 2),
+                scored_on=parse_date(row[date_header][:10]),
             )
 
     return Column(header, read, Trust.CURATED)
@@ -57,7 +61,9 @@ def _arena(developer: str, score: str) -> Callable[[Sequence[Row]], Reading]:
         [
             Column(developer, cells.developers),
             Column("license", _arena_licence),
-            _score(score, lambda row: f"LMArena {(row['leaderboard'] or 'text').title()}", "last_updated"),
+            _score(
+                score, lambda row: f"LMArena {(row['leaderboard'] or 'text').title()}", "last_updated", is_rating=True
+            ),
             Column("last_updated", _nothing),
         ],
     )

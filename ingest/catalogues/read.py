@@ -10,6 +10,7 @@ from llmkg.ingest.catalogues.mapping import Catalogue, Row, column_key, read_row
 from llmkg.ingest.catalogues.records import json_grid
 from llmkg.ingest.catalogues.tables import Grid
 from llmkg.ingest.catalogues.user import find_fields, user_catalogue
+from llmkg.ingest.documents.limits import MAX_MARKUP_BYTES
 from llmkg.ingest.documents.plain import decode
 from llmkg.schema.errors import SourceError, UnrelatedFileError
 from llmkg.schema.values import Claim, Document, Report, Revision
@@ -30,6 +31,8 @@ class Table(NamedTuple):
     catalogue: Catalogue
     headers: Sequence[str]
     rows: list[Row]
+    overlong: list[int]
+    """Rows with more cells than headers, whose cells may have slipped into the wrong columns."""
 
 
 def read_catalogue(name: str, data: bytes, uri: str, modified: float) -> Report | None:
@@ -52,9 +55,13 @@ def read_catalogue(name: str, data: bytes, uri: str, modified: float) -> Report 
     skipped = 0
     for table in found:
         if table.catalogue.origin == first.origin:
+            if table.overlong and not first.origin:
+                raise SourceError(
+                    f"row {table.overlong[0]} has more cells than the header; quote cells that hold commas"
+                )
             said, left_out = read_rows(table.catalogue, table.rows)
             claims += said
-            skipped += left_out
+            skipped += left_out + len(table.overlong)
     # An empty catalogue is a failed download, which must not replace the last good one.
     if not claims and first.origin:
         raise SourceError(f"has the columns of {first.title}, but no usable row")
@@ -69,7 +76,7 @@ def _find_tables(suffix: str, data: bytes) -> list[Table]:
     text = decode(data)
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         return _json_tables(text, strict=suffix in _ALWAYS_TABLES)
-    if suffix not in (".csv", ".tsv"):
+    if suffix not in (".csv", ".tsv") and len(data) <= MAX_MARKUP_BYTES:
         if tables.has_markdown_table(text):
             # Front matter marks a model card, whose tables compare it with others.
             return [] if re.match(r"\s*---\s*\n\w[\w-]*:", text) else _page_tables(tables.markdown_page(text))
@@ -130,9 +137,10 @@ def _recognise(grid: Grid, first_number: int = 1) -> Table | None:
     _, place, catalogue = max(candidates, key=lambda candidate: candidate[0])
     headers = grid[place]
     places = {column_key(header): column for column, header in reversed(list(enumerate(headers)))}
-    rows = [
-        Row(number, places, cells)
-        for number, cells in enumerate(grid[place + 1 :], first_number + place + 1)
-        if any(map(str.strip, cells)) and cells != headers
-    ]
-    return Table(catalogue, headers, rows)
+    rows, overlong = [], []
+    for number, cells in enumerate(grid[place + 1 :], first_number + place + 1):
+        if any(map(str.strip, cells[len(headers) :])):
+            overlong.append(number)
+        elif any(map(str.strip, cells)) and cells != headers:
+            rows.append(Row(number, places, cells))
+    return Table(catalogue, headers, rows, overlong)

@@ -21,7 +21,7 @@ def flatten(record: dict[str, Any]) -> dict[str, object]:
     """The same columns from either schema."""
     if "names" in record:
         name = next((name["value"] for name in record["names"] if "ror_display" in name["types"]), None)
-        place = next((location["geonames_details"] for location in record.get("locations", ())), {})
+        place: dict[str, str] = next((location["geonames_details"] for location in record.get("locations", ())), {})
         city, country = place.get("name"), place.get("country_name")
         websites = [link["value"] for link in record.get("links", ()) if link["type"] == "website"]
     else:

@@ -41,11 +41,13 @@ def first_lines(text: str, count: int) -> Iterator[tuple[str, Grid]]:
 
 
 def delimited_grid(text: str, separator: str) -> Grid:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         return list(reader)
     except csv.Error as error:
-        raise SourceError(f"line {reader.line_num} cannot be read as CSV: {error}") from error
+        raise SourceError(
+            f"line {reader.line_num} cannot be read as CSV ({error}); check its quotes, and those before it"
+        ) from error
 
 
 def markdown_page(text: str) -> Page:

@@ -45,7 +45,11 @@ class Harvest:
             self._store(self._new(islice(_distinct(self._arxiv.search(query, most, since, until)), most)))
 
     def daily_feed(self, categories: str, most: int) -> None:
-        self._store(islice(self._new(self._arxiv.daily_feed(categories)), most))
+        papers = list(self._new(self._arxiv.daily_feed(categories)))
+        if len(papers) > most:
+            _log.warning("The feed %s has %d new papers; only %d are taken.", categories, len(papers), most)
+        self._seen -= {paper.id for paper in papers[most:]}
+        self._store(papers[:most])
 
     def follow(self, feed: str, query: str, most: int) -> None:
         """The first run takes the newest papers. Later ones go on from there, oldest first, so that none is missed."""
@@ -69,7 +73,8 @@ class Harvest:
             found = _distinct(self._arxiv.search(query, most + 1))
             self._store(self._new(timed(islice(found, most))))
             # Older papers were left out on purpose, and the overlap must not bring them in.
-            floor = min(times) if times and next(found, None) else "1991-01-01T00:00"
+            has_older = next(found, None) is not None
+            floor = min(times) if times and has_older else "1991-01-01T00:00"
         if times:
             feeds.write_cursor(self._run.graph, feed, {"floor": floor, "newest": max(*times, cursor.get("newest", ""))})
 
@@ -86,11 +91,18 @@ class Harvest:
                 continue
             self._seen.add(paper.id)
             stored = feeds.stored_sources(self._run.graph, [paper.identity]).get(paper.identity)
-            wants_text = not self._abstracts_only and (self._upgrades or paper.id in self._failed_pdfs)
-            if not stored or (stored.revision.version, stored.kind != "abstract") < (paper.version, wants_text):
+            if not stored or self._improves_on(stored, paper):
                 yield paper
             else:
                 self._run.summary.unchanged += 1
+
+    def _improves_on(self, stored: feeds.Stored, paper: Paper) -> bool:
+        if paper.version != stored.revision.version:
+            return paper.version > stored.revision.version
+        if paper.withdrawn:  # a daily feed gives a version without its date, or the comment that withdraws it
+            return bool(paper.updated) and not stored.revision.stated
+        wants_text = not self._abstracts_only and (self._upgrades or paper.id in self._failed_pdfs)
+        return wants_text and stored.kind == "abstract"
 
     def _store(self, papers: Iterable[Paper]) -> None:
         sent: list[Paper] = []

@@ -22,6 +22,7 @@ SITE = Service("", requests=1, seconds=1.0, attempts=2, timeout=15.0, deadline=3
 RESULTS = 10
 
 _AGENT = "llmkg"
+_ROBOTS_BYTES = 512_000
 _LONGEST_CRAWL_DELAY = 30.0
 _SUFFIXES = {
     "text/html": ".html",
@@ -125,7 +126,7 @@ class Web:
                 self._robots[site.name] = self._run.client.fetch(
                     site,
                     f"{site.name}/robots.txt",
-                    lambda reply: Protego.parse(reply.body.decode("utf-8-sig", "replace")),
+                    lambda reply: Protego.parse(reply.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace")),
                 )
             except RefusedError:
                 self._robots[site.name] = Protego.parse("")

@@ -82,8 +82,8 @@ def is_about(article: Article, organization: str, models: Sequence[str]) -> bool
         return False
     if _IN_OUR_FIELD.search(text) or any(_mentions(text, model) for model in models if model not in organization):
         return True
-    is_unmistakable = ours.display or re.search(r"Universit|Institute", organization)
-    return bool(is_unmistakable and _IN_A_NEAR_FIELD.search(text))
+    is_distinctive = ours.display or " " in organization
+    return bool(is_distinctive and _IN_A_NEAR_FIELD.search(text))
 
 
 def _mentions(text: str, name: str) -> bool:

@@ -170,6 +170,9 @@ def test_the_daily_feed(server, configure, llmkg, graph):
     assert llmkg("ingest", "arxiv", "--feed", "cs.CL+cs.AI").exit_code == 0
     assert values(graph, "Corvid-7B", "introduced_in") == ["https://arxiv.org/abs/2401.00001"]
     assert server.asked("/pdf/2401.00001v2")
+    server.routes["/api/query"] = arxiv_api([paper(1, version=2, comment="Withdrawn by the authors")])
+    llmkg("ingest", "arxiv", "2401.00001")
+    assert names(graph) == []
 
 
 def test_recorded_results(shared_data):

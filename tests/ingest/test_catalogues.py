@@ -132,13 +132,14 @@ def test_openrouter_lists_no_routers_and_no_release_dates():
 
 def test_lmarena_scores_each_model_once():
     table = read(
-        "model,arena_score,votes,organization,license,knowledge_cutoff\nCorvid,1320,9,Gale/Lark,Propretary,2023/10"
+        "model,arena_score,votes,organization,license,knowledge_cutoff\nCorvid,1.320,9,Gale/Lark,Propretary,2023/10"
     )
     assert [said(table, "Corvid", p) for p in ("developed_by", "open_source", "released")] == [
         ["Gale", "Lark"],
         [False],
         [],
     ]
+    assert claims(table, "Corvid", "evaluated_on")[0].score == 1320
     runs = {"corvid-high": 1500, "corvid (thinking-minimal)": 1450, "corvid": 1400, "wren-thinking-32k": 1300}
     rows = [
         {"model": name, "vendor": "Gale", "license": "open", "score": score, "votes": 9} for name, score in runs.items()

@@ -149,6 +149,8 @@ def test_dates(cells, dates):
         ("a.csv", "Model,Parameters\nWren,7", "row 2, column 'Parameters': the size '7' has no unit"),
         ("a.csv", "Model,Date\nWren,02/05/2024", "row 2, column 'Date': '02/05/2024' could be day first"),
         ("a.csv", "Name,Date\nAda,2024-05-02", "no column is headed Model"),
+        ("a.csv", "Model,Developer,License\nWren,Gale, Inc,MIT", "row 2 has more cells than the header"),
+        ("a.csv", 'Model,Developer\nWren,"Gale\nLark,Gale', "check its quotes"),
         ("a.csv", "", "empty"),
         ("a.json", '[{"Model": "Wren"', "not valid JSON"),
         ("a.xlsx", b"PK\x03\x04 and no more", "not a readable spreadsheet"),

@@ -19,7 +19,7 @@ from transformers import pipeline
 from llmkg.cli.output import print_record
 from llmkg.ingest.documents.read import read_document
 from llmkg.ml.extractor import Extractor
-from llmkg.ml.reading.passages import prose_passages
+from llmkg.ml.reading.passages import prose_sentences
 
 PAPERS = 12
 BATCH_SIZES = (8, 32)
@@ -38,7 +38,7 @@ def main(folder: Path, count: int = 400) -> None:
     paths = sorted(folder.glob("*.pdf"))
     papers = rng.sample(paths, min(PAPERS, len(paths)))
     documents = [read_document(path.name, path.read_bytes(), path.name, 0) for path in papers]
-    prose = [passage.text for document in documents for passage in prose_passages(document)]
+    prose = [sentence.text for document in documents for sentence in prose_sentences(document)]
     sentences = sorted(rng.sample(prose, min(count, len(prose))), key=len)
 
     torch.set_num_threads(1)

@@ -58,7 +58,11 @@ class Extractor:
         options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # a pattern is kept for each input length
         self._tagger, self._relater = (
-            onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"]) for name in (TAGGER, RELATER)
+            # The fused kernel takes four times as long as the two steps that it replaces.
+            onnxruntime.InferenceSession(
+                folder / name, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            )
+            for name in (TAGGER, RELATER)
         )
 
     def annotate(self, sentences: Sequence[str]) -> list[Annotation]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from llmkg.ml.annotation import Annotation, Relation, Span
 from llmkg.ml.reading.cues import has_cue, is_doubted
-from llmkg.ml.reading.passages import prose_passages
+from llmkg.ml.reading.passages import prose_sentences
 from llmkg.ml.training.matching import Known, NameMatcher
 from llmkg.schema.dates import parse_date
 from llmkg.schema.sizes import parse_size
@@ -76,9 +76,9 @@ def label_documents(documents: Iterable[Document], entities: Sequence[Known]) ->
     matcher = NameMatcher(entities)
     seen = set()
     for document in documents:
-        for passage in prose_passages(document):
-            if passage.text not in seen and (sentence := label_sentence(passage.text, document.uri, matcher)):
-                seen.add(passage.text)
+        for prose in prose_sentences(document):
+            if prose.text not in seen and (sentence := label_sentence(prose.text, document.uri, matcher)):
+                seen.add(prose.text)
                 yield sentence
 
 

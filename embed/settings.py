@@ -1,0 +1,105 @@
+"""How to train. A default follows from the model and the size of the data, and from nothing else."""
+
+import os
+from dataclasses import dataclass
+from typing import Literal, TypedDict, Unpack
+
+from llmkg.embed.models import Metric
+from llmkg.schema.errors import LlmkgError
+
+Loss = Literal["softmax", "margin"]
+
+_MOST_NUMBERS_A_STEP = 2**27
+_MOST_NUMBERS_A_TABLE = 2**30
+_QUESTIONS_A_RUN = 12_000_000
+_ENTITIES_A_THREAD = 4096
+
+
+class Choices(TypedDict, total=False):
+    """What a user may set. Each field is that of Settings."""
+
+    model: str
+    norm: int
+    loss: Loss
+    margin: float
+    reciprocal: bool
+    dim: int
+    negatives: int
+    near_negatives: int
+    batch_size: int
+    shared_by: int
+    epochs: int
+    learning_rate: float
+    seed: int
+    threads: int
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str
+    metric: Metric
+    loss: Loss
+    margin: float
+    reciprocal: bool
+    """Questions about heads have relation vectors of their own."""
+    dim: int
+    """Real numbers in a vector; a complex number takes two."""
+    negatives: int
+    """Wrong answers scored for each question, the near ones included."""
+    near_negatives: int
+    """Those drawn for each question from within two steps of its entity."""
+    batch_size: int
+    shared_by: int
+    """How many questions of a batch share one draw of the other negatives."""
+    epochs: int
+    learning_rate: float
+    n3_weight: float
+    hide_known: bool
+    """A question's other true answers are never its negatives."""
+    seed: int
+    threads: int
+
+
+def settings_for(entities: int, triples: int, **choices: Unpack[Choices]) -> Settings:
+    model, loss = choices.get("model", "transe"), choices.get("loss", "softmax")
+    if "norm" in choices and model != "transe":
+        raise LlmkgError("--norm applies to TransE alone.")
+    is_complex = model == "complex"
+    metric: Metric = "dot" if is_complex else "l1" if model == "transe" and choices.get("norm", 1) == 1 else "l2"
+    dim = choices.get("dim", 128 if model == "transe" else 256)
+    if dim % 2 and model != "transe":
+        raise LlmkgError(f"--dim must be even for {model}, since a complex number takes two.")
+
+    negatives = min(choices.get("negatives", {"l1": 128, "l2": 256, "dot": 512}[metric]), entities)
+    near = choices.get("near_negatives", 0 if is_complex or loss == "margin" else min(4, negatives // 8))
+    if near >= negatives:
+        raise LlmkgError(f"--near-negatives must be fewer than all the negatives, which are {negatives}.")
+    batch_size = min(choices.get("batch_size", 256), 2 * triples)
+    shared_by = min(choices.get("shared_by", batch_size), batch_size)
+    batch_size -= batch_size % shared_by
+    if batch_size * negatives + (batch_size // shared_by * negatives + batch_size * near) * dim > _MOST_NUMBERS_A_STEP:
+        raise LlmkgError("One step would need gigabytes of memory. Lower --batch-size, --negatives or --dim.")
+    if entities * dim > _MOST_NUMBERS_A_TABLE:
+        raise LlmkgError(f"{entities} vectors of {dim} numbers would need over 4 GB. Lower --dim.")
+
+    # An L1 gradient moves every number by a whole step, so the step must shrink as they grow in number.
+    learning_rate = {"l1": 4 / max(dim, 32), "l2": 0.4, "dot": 0.3}[metric]
+    return Settings(
+        model=model,
+        metric=metric,
+        loss=loss,
+        margin=choices.get("margin", 1.0),
+        reciprocal=choices.get("reciprocal", True),
+        dim=dim,
+        negatives=negatives,
+        near_negatives=near,
+        batch_size=batch_size,
+        shared_by=shared_by,
+        epochs=choices.get("epochs", min(max(_QUESTIONS_A_RUN // (2 * triples), 10), 50)),
+        learning_rate=choices.get("learning_rate", learning_rate),
+        n3_weight=0.005 if is_complex and loss == "softmax" else 0.0,
+        hide_known=not is_complex,
+        seed=choices.get("seed", 0),
+        # Threads update the vectors without locks, which is harmless only while they seldom meet on one.
+        threads=choices.get("threads", max(1, min(os.cpu_count() or 1, 4, entities // _ENTITIES_A_THREAD))),
+    )

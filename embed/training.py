@@ -1,0 +1,116 @@
+"""One trainer for every model: Adagrad on the rows that a batch uses, at a rate that falls evenly to zero."""
+
+import math
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from llmkg.embed import kernels
+from llmkg.embed.evaluation import Vectors, metrics, rank_answers
+from llmkg.embed.models import MODELS, Ids, moduli
+from llmkg.embed.objective import gradients
+from llmkg.embed.sampling import Sampler
+from llmkg.embed.settings import Settings
+from llmkg.embed.triples import KnownAnswers, Splits
+from llmkg.schema.errors import LlmkgError
+
+_CHECKS = 10
+_PATIENCE = 3
+_MOST_VALIDATION_TRIPLES = 3000
+
+
+@dataclass(frozen=True)
+class Trained:
+    vectors: Vectors
+    losses: list[float]
+    """The mean loss in each epoch that ran."""
+    validation: dict[int, float]
+    """The validation MRR after each epoch that was checked. The vectors are those of the best."""
+    pairs_per_second: float
+
+
+def train(splits: Splits, settings: Settings) -> Trained:
+    """Learn from `splits.train`, and stop early by `splits.valid` if it has triples. The test split is not read."""
+    trainer = _Trainer(splits, settings)
+    sample = np.random.default_rng(0).permutation(splits.valid)[:_MOST_VALIDATION_TRIPLES]
+    known = KnownAnswers(splits.both_ways(splits.train, splits.valid)) if len(sample) else None
+    losses: list[float] = []
+    validation: dict[int, float] = {}
+    best, stale_checks, seconds = None, 0, 0.0
+    with (
+        threadpool_limits(1),
+        ThreadPoolExecutor(settings.threads) as pool,
+        tqdm(range(1, settings.epochs + 1), "Training vectors", unit=" epochs", delay=1, leave=False) as epochs,
+    ):
+        for epoch in epochs:
+            started = time.perf_counter()
+            losses.append(trainer.run_epoch(epoch, pool))
+            seconds += time.perf_counter() - started
+            epochs.set_postfix(loss=losses[-1], refresh=False)
+            if known is None or (settings.epochs - epoch) % math.ceil(settings.epochs / _CHECKS):
+                continue
+            vectors = trainer.vectors()
+            mrr = metrics(rank_answers(vectors, splits.both_ways(sample), known, settings.threads))["mrr"]
+            best, stale_checks = (
+                (vectors, 0) if mrr >= max(validation.values(), default=0) else (best, stale_checks + 1)
+            )
+            validation[epoch] = mrr
+            if stale_checks == _PATIENCE:
+                break
+    pairs = len(losses) * 2 * len(splits.train) * (1 + settings.negatives)
+    return Trained(best or trainer.vectors(), losses, validation, pairs / seconds)
+
+
+class _Trainer:
+    def __init__(self, splits: Splits, settings: Settings) -> None:
+        self._settings = settings
+        self._random = random = np.random.default_rng(settings.seed)
+        self._sampler = Sampler(splits.both_ways(splits.train), len(splits.entities), settings, random)
+        relation_count = len(splits.relations) * (2 if settings.reciprocal else 1)
+        spread = 0.002 if settings.metric == "l1" else 0.01
+        self._entities = spread * random.standard_normal((len(splits.entities), settings.dim), np.float32)
+        self._relations = random.standard_normal((relation_count, settings.dim), np.float32)
+        if settings.model != "rotate":
+            self._relations *= spread
+        self._entity_history = np.zeros(len(self._entities), np.float32)
+        self._relation_history = np.zeros(relation_count, np.float32)
+        # A step of size zero loads the compiled kernels, so that the epochs' times are those of training.
+        self._step(self._sampler.shuffle(random)[0], 0.0, random)
+
+    def run_epoch(self, epoch: int, pool: ThreadPoolExecutor) -> float:
+        settings, batches = self._settings, self._sampler.shuffle(self._random)
+        if settings.loss == "margin" and settings.metric != "dot":  # or any margin is met by growing
+            self._entities /= np.linalg.norm(self._entities, axis=1, keepdims=True)
+        rates = settings.learning_rate * (1 - np.linspace(epoch - 1, epoch, len(batches), False) / settings.epochs)
+        work = partial(self._steps, batches, rates)
+        loss = sum(pool.map(work, range(settings.threads), self._random.spawn(settings.threads))) / len(batches)
+        if not math.isfinite(loss + self._entity_history.sum()):
+            raise LlmkgError("Training diverged. Lower --learning-rate.")
+        return loss
+
+    def vectors(self) -> Vectors:
+        model, relations = self._settings.model, self._relations.copy()
+        if model == "rotate":
+            relations /= moduli(relations)
+        if not self._settings.reciprocal:
+            relations = np.concatenate([relations, relations * MODELS[model].inverse_signs(self._settings.dim)])
+        return Vectors(model, self._settings.metric, self._entities.copy(), relations)
+
+    def _steps(self, batches: Ids, rates: np.ndarray, thread: int, random: np.random.Generator) -> float:
+        mine = range(thread, len(batches), self._settings.threads)
+        with np.errstate(all="ignore"):  # divergence is reported once, after the epoch
+            return sum(self._step(batches[number], float(rates[number]), random) for number in mine)
+
+    def _step(self, numbers: Ids, rate: float, random: np.random.Generator) -> float:
+        found = gradients(self._entities, self._relations, self._sampler.batch(numbers, random), self._settings)
+        for table, history, ids, rows in (
+            (self._entities, self._entity_history, found.entity_ids, found.entities),
+            (self._relations, self._relation_history, found.relation_ids, found.relations),
+        ):
+            kernels.adagrad(table, history, ids, ids.argsort(), rows, rate)
+        return found.mean_loss

@@ -1,6 +1,7 @@
 """The main text of a web page, without its menus, scripts, comments and code."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from lxml import etree, html
@@ -56,15 +57,19 @@ def _parse(markup: str) -> html.HtmlElement | None:
     return etree.fromstring(markup.encode(errors="replace"), parser) if markup.strip() else None
 
 
-def _prose_length(element: html.HtmlElement) -> int:
-    return sum(len(paragraph.text_content()) for paragraph in element.iter("p"))
+def _prose_lengths(root: html.HtmlElement) -> Counter[html.HtmlElement]:
+    """How many characters of paragraphs each element holds."""
+    lengths: Counter[html.HtmlElement] = Counter()
+    for _, element in etree.iterwalk(root, events=("end",)):
+        own = len(element.text_content()) if element.tag == "p" else 0
+        lengths[element] = own or sum(lengths[child] for child in element)
+    return lengths
 
 
 def _main_part(root: html.HtmlElement) -> html.HtmlElement:
     """The article or main element that holds most of the page's paragraphs, else the whole page."""
-    half = _prose_length(root) / 2
-    parts = (part for tag in ("article", "main") for part in root.iter(tag) if _prose_length(part) > half)
-    return next(parts, root)
+    prose = _prose_lengths(root)
+    return next((part for tag in ("article", "main") for part in root.iter(tag) if prose[part] > prose[root] / 2), root)
 
 
 def _text(root: html.HtmlElement, drops_furniture: bool) -> str:
@@ -72,13 +77,15 @@ def _text(root: html.HtmlElement, drops_furniture: bool) -> str:
 
 
 def _pieces(root: html.HtmlElement, drops_furniture: bool) -> Iterator[str]:
-    half = _prose_length(root) / 2
+    prose = _prose_lengths(root)
 
     def is_furniture(element: html.HtmlElement) -> bool:
         # Themes put classes such as "has-sidebar" on the element that holds everything.
         labels = " ".join(element.get(name, "") for name in ("class", "id", "role"))
         return (
-            element.tag not in ("html", "body") and bool(_FURNITURE.search(labels)) and _prose_length(element) <= half
+            element.tag not in ("html", "body")
+            and bool(_FURNITURE.search(labels))
+            and prose[element] <= prose[root] / 2
         )
 
     walk = etree.iterwalk(root, events=("start", "end"))

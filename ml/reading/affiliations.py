@@ -16,6 +16,8 @@ _PIECE = re.compile(
     rf"(?P<mark>(?:{_MARK}[,:. ]*)+|(?<![\w.-])\d\d?(?:,\d)* ?(?=[A-Z][A-Za-z]))?"
     rf"(?P<words>(?:(?!{_MARK}| \d\d? ?[A-Z][A-Za-z])[^\t;|·•\n])+)"
 )
+_NUMBERED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]")
+_WRAPPED = re.compile(r"[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹][^@]*[⁰¹²³⁴⁵⁶⁷⁸⁹] ?[A-Z]")
 _ADDRESS = re.compile(r"[{(\[][^{}()]*[})\]] ?@\S+|\S+@\S+|(?:https?://|www\.)\S+")
 _REMARK = re.compile(
     r"\b(?:work(?:ed)? (?:was |partly |partially )?(?:done|performed|conducted|completed|while|during)"
@@ -24,6 +26,7 @@ _REMARK = re.compile(
     r"|licen[sc]e\w*|independent|leads?\b|leaders?\b|authors?\b|contribut\w+|project\b)",
     re.IGNORECASE,
 )
+_PROSE = re.compile(r"\b(?:[Ww]e|[Oo]ur|is|are|was|were|see|See|et al|Editor|can|this|This|that|which)\b")
 _OTHER_EMPLOYERS = re.compile(r"(?:Current|Present|New) (?:affiliation|address|employer)")
 _SENTENCE_END = re.compile(r"(?<=[a-zA-Z]{2})(?<!Inc)(?<!Co)(?<!Dept)(?<!Univ)(?<!St)\. ")
 _UNIVERSITY = re.compile(r"universi[td]|polytechni|politecnico|\bacademy of|hochschule|\b[ée]cole\b", re.IGNORECASE)
@@ -78,15 +81,26 @@ def _is_lab_of(words: str, next_words: str, is_next_marked: bool) -> bool:
     return bool(is_unit and not is_next_marked and _UNIVERSITY.search(next_words) and not _UNIVERSITY.search(words))
 
 
+def _unwrapped(document: Document) -> list[tuple[int, int]]:
+    """The affiliation lines, joined where a row of numbered affiliations breaks in the middle of one."""
+    spans: list[tuple[int, int]] = []
+    for start, end in document.affiliations:
+        above = document.text[slice(*spans[-1])] if spans and spans[-1][1] + 1 == start else ""
+        if _NUMBERED.match(above) and _NUMBERED.search(above, 2) and _WRAPPED.match(document.text, start, end):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
 def _pieces(document: Document) -> Iterator[tuple[str, bool, tuple[int, int]]]:
     """The text between one mark and the next, whether a mark leads it as it does an affiliation, and its span."""
-    for start, end in document.affiliations:
-        line = document.text[start:end]
+    for start, end in _unwrapped(document):
+        line = document.text[start:end].replace("\n", " ")
         # In a row of authors each mark follows a name; in a row of affiliations it comes first.
         marks_lead = bool((first := _PIECE.match(line)) and first["mark"])
         for piece in _PIECE.finditer(line, 0, aside.start() if (aside := _OTHER_EMPLOYERS.search(line)) else len(line)):
             words = _SENTENCE_END.split(_ADDRESS.sub("", piece["words"]))[0].strip(" ,:")
-            if words and not _REMARK.search(words):
+            if words and not _REMARK.search(words) and not _PROSE.search(words):
                 is_numbered = marks_lead and bool(re.search(r"[\d⁰¹²³⁴⁵⁶⁷⁸⁹]", piece["mark"] or ""))
                 span = (start + piece.start(), start + piece.start() + len(piece[0].rstrip()))
                 yield re.sub(r"(?<!Inc)(?<!Ltd)\.$", "", words), is_numbered, span

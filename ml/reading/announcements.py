@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from llmkg.ml.reading.sentence import Sentence
 from llmkg.schema.names import is_name
+from llmkg.schema.spelling import squash
 from llmkg.schema.vocabulary import Kind
 
 _FIRST_WORD = r"(?:[A-Z]|[a-z][\w.-]*?[A-Z\d]|\d+[A-Za-z]{2})(?:[\w+]|[-./](?=\w))*"
@@ -15,9 +16,8 @@ _WE = r"(?:\b[Ww]e|\b(?:[Tt]his|[Oo]ur) (?:technical |short )?(?:paper|work|repo
 _VERBS = (
     r"introduc|present|propos|releas|develop|train|pre-?train|buil[dt]|creat|open.sourc|unveil|describ|announc|launch"
 )
-_ANNOUNCES = (
-    rf"(?:{_WE}(?: [\w-]+,?){{0,3}}?|\b(?:and|to|by)) (?P<verb>{_VERBS})(?:e|es|s|ed|ing)?(?: and (?:\w+ )?[\w-]+)?"
-)
+_LEAD_IN = rf"(?:{_WE}(?: [\w-]+,?){{0,3}}?|\b(?:and|to|by)(?! open))"
+_ANNOUNCES = rf"{_LEAD_IN} (?P<verb>{_VERBS})(?:e|es|s|ed|ing)?(?: and (?:\w+ )?[\w-]+)?"
 _PHRASE = r"(?:[^.;:()]|\.(?=\d))"
 _FORMS = [
     re.compile(pattern)
@@ -25,7 +25,7 @@ _FORMS = [
         rf"{_ANNOUNCES}:? (?:the |our |an? (?=\S+ model))?(?:new )?{_NAME}",
         rf"\b(?:development|introduction|(?:first|open|public) release) of {_NAME}(?=, an? )",
         rf"(?:\b(?:result(?:s|ing|ed)? in|result,|result is|yield(?:s|ing)|obtain|produce)|^Introducing) {_NAME}(?=,)",
-        rf"{_NAME}(?=, our (?:[\w-]+ ){{0,5}}(?:model|LLM))",
+        rf"{_NAME}(?=(?:,| refers to| denotes| is) our (?:[\w-]+ ){{0,5}}(?:model|LLM))",
         rf"(?P<before>{_PHRASE}{{3,140}}?)(?: \(\w+\))?,? \(?(?:(?:which|that) we (?:call|name|dub|term|refer to"
         rf"|denote)|called|named|dubbed|termed|coined|denoted|referred to)(?: as)?(?: the)? {_NAME}",
         rf"\b[Ww]e (?:call|name|dub|term|refer to) (?P<before>(?:the|our|this|these) [\w -]{{3,50}}?)(?: as)?(?: the)?"
@@ -46,8 +46,8 @@ _TITLE = re.compile(
 )
 _APPOSITION = re.compile(
     r"[”\"’]?(?: \([^()]*\))?(?:(?:,? and|,) [A-Z][\w.-]*){0,3}(?: series| family| models?)?"
-    r"(?:: [A-Z][\w -]+)?(?:,| ?[-–—:]|,? (?:which )?(?:is|are)) ?(?=(?:an?|the|our|new|one of|two|three|\d\w*,?) )"
-    r"(.{3,200})"
+    r"(?:: [A-Z][\w -]+)?(?:,| ?[-–—:]|,? (?:which )?(?:is|are|refers to|denotes)) ?(?=(?:an?|the|our|new|one of|two"
+    r"|three|\d\w*,?) )(.{3,200})"
 )
 _SHORT_FORM = re.compile(rf"[”\"]? \(({_FIRST_WORD})\)")
 _TRAILING_WORDS = re.compile(r"(?: (?:Series|Family|LLMs|Technical|Report|A|An|The|We|In|It))+$")
@@ -79,7 +79,7 @@ def description_after(text: str, offset: int) -> str:
     return found[1] if found else ""
 
 
-def announcements_in(sentence: Sentence) -> Iterator[Announcement]:
+def announcements_in(sentence: Sentence, title: str) -> Iterator[Announcement]:
     text = sentence.text[:_LONGEST_SENTENCE]
     if not _FIRST_PERSON.search(text):
         return
@@ -96,7 +96,7 @@ def announcements_in(sentence: Sentence) -> Iterator[Announcement]:
             description = description_after(text, end) or before
             # "We train Llama on ..." uses a model; "We train Corvid, a ..." introduces one.
             is_use = not description and re.match("train|pre-?t|buil|creat|descr", parts.get("verb") or "")
-            if not is_use and is_name(Kind.MODEL, name):
+            if (not is_use or squash(title).startswith(squash(name))) and is_name(Kind.MODEL, name):
                 noun = re.match(r" (?:[a-z]+|LLMs)\b", text[end:])  # "the Corvid benchmark"
                 short = _SHORT_FORM.match(text, end)
                 yield Announcement(

@@ -17,7 +17,7 @@ from llmkg.ml.reading.sentence import EXTRACTOR, Quoter, Sentence
 from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import identify
 from llmkg.schema.values import Claim, Document, Mention
-from llmkg.schema.vocabulary import Kind
+from llmkg.schema.vocabulary import Kind, Predicate
 
 if TYPE_CHECKING:
     from llmkg.ml.extractor import Extractor
@@ -52,8 +52,13 @@ def _card_claims(quoter: Quoter, sentences: list[Sentence], extractor: "Extracto
         is_own = subject and named.key == model.key and named.owner in ("", model.owner)
         return Mention(Kind.MODEL, document.subject) if is_own else None
 
-    yield from card_claims(quoter)
-    yield from _relation_claims(quoter, _with_pronouns(sentences, subject, extractor), own)
+    stated = list(card_claims(quoter))
+    yield from stated
+    # The fields are exact where the prose is loose.
+    settled = {claim.predicate for claim in stated} & {Predicate.BASED_ON, Predicate.LICENSED_UNDER}
+    for claim in _relation_claims(quoter, _with_pronouns(sentences, subject, extractor), own):
+        if not (claim.predicate in settled and claim.subject.name == document.subject):
+            yield claim
 
 
 def _paper_claims(quoter: Quoter, sentences: list[Sentence], extractor: "Extractor") -> Iterator[Claim]:

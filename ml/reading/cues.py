@@ -21,8 +21,8 @@ _CUES = {
     "released_on": r"releas|launch|announc|introduc|unveil|debut|publish|came out|available",
     "licensed_under": r"licen[sc]|apache|\bmit\b|cc.by",
     "located_in": r"based|headquarter|located|offices? in|founded|start-?up",
-    "founded_by": r"found|establish|start",
-    "founded_on": r"found|establish|start|formed|incorporat|launch",
+    "founded_by": r"founded|founder|establish|started",
+    "founded_on": r"founded|founding in|establish|\bformed|incorporated",
     "part_of": r"subsidiar|acqui|part of|division|\bunit\b|\barm\b|owned|bought|parent|['’]s .{0,30}(?:team|lab)",
 }
 _PATTERNS = {label: re.compile(cue, re.IGNORECASE) for label, cue in _CUES.items()}

@@ -22,8 +22,8 @@ _BEFORE_A_BASE = (
     r"(?:fine.?tun|instruction.?tun|train|deriv|adapt|develop|start|continu|distill|upcycl)\w* (?:[\w-]+ )?from",
     r"(?:fine.?tun|instruction.?tun)(?:e|es|ed|ing)(?: of)?",
     r"(?:continu\w+|further) (?:to )?(?:pre.?)?train\w*(?: of| on)?",
-    r"(?:variants?|versions?|modification|extension|adaptation|replication) of",
-    r"(?:same|similar) (?:model )?(?:architecture|design) (?:as|to)|(?:follow|adopt|reuse)s? the architecture of",
+    r"(?:variants?|(?<!latest )(?<!new )(?<!next )versions?|modification|extension|adaptation|replication) of",
+    r"(?:same|similar) (?:\w+ )?(?:architecture|design) (?:as|to)|(?:follow|adopt|reuse)s? the architecture of",
     r"(?:architecture|backbone|design) (?:is |are )?(?:similar to|identical to|follows|the same as)",
 )
 _AFTER_A_BASE = (
@@ -32,6 +32,7 @@ _AFTER_A_BASE = (
     r"-based (?:[\w-]+ ){0,2}(?:model|LLM)\b",
 )
 _LEADS_TO_BASE = re.compile(rf"\b(?:{'|'.join(_BEFORE_A_BASE)}) {_FILLER}$", re.IGNORECASE)
+_ADOPTS = re.compile(r"\b(?:follow|adopt|(?:re)?us|shar|leverag|employ)(?:e|e?s|ed|ing)? (?:the )?(?:same )?$")
 _FOLLOWS_BASE = re.compile(rf"(?: ?\([^()]*\))?(?: models?)?(?:{'|'.join(_AFTER_A_BASE)})")
 
 
@@ -48,4 +49,8 @@ def derivation_of(base: str, text: str) -> Derivation | None:
 
 def is_worded_as_base(text: str, start: int, end: int) -> bool:
     """Whether the words around a model's name make it the base of whatever the sentence is about."""
-    return bool(_LEADS_TO_BASE.search(text[max(0, start - 120) : start]) or _FOLLOWS_BASE.match(text, end))
+    before = text[max(0, start - 120) : start]
+    is_its_design = _ADOPTS.search(before) and text.startswith(
+        (" architecture", "’s architecture", "'s architecture"), end
+    )
+    return bool(_LEADS_TO_BASE.search(before) or _FOLLOWS_BASE.match(text, end) or is_its_design)

@@ -9,8 +9,8 @@ LANGUAGE_MODEL = re.compile(
 )
 
 _COLLECTIVE = re.compile(
-    r"^.{0,70}?\b(?:family|families|series|suite|collection|set|range|line|class|generation|herd|pair|group|one"
-    r"|addition|member|release) (?:of|to|in) ",
+    r"^(?:(?!(?:that|which|for|on|with|to|in|from) )\S+ ){0,7}?(?:family|families|series|suite|collection|set|range"
+    r"|line|class|generation|herd|pair|group|one|addition|member|release) (?:of|to|in) ",
     re.IGNORECASE,
 )
 _PHRASE_END = re.compile(

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from llmkg.ml.annotation import Relation
+from llmkg.ml.annotation import Relation, Span
 from llmkg.ml.reading.cues import compares, has_cue, is_doubted, is_experiment
 from llmkg.ml.reading.sentence import KINDS, Sentence
 from llmkg.schema.model_names import find_model, parse_model
@@ -13,6 +13,8 @@ from llmkg.schema.vocabulary import Kind
 
 SHORT_TEXT = 2_000
 """Up to this many characters a text is a note: somebody's plain statements, in which no name need come twice."""
+_SHORT_RECORD = 300
+_PLAIN_WORDS = 16
 
 # Long texts hold far more near misses for each true statement than the sentences that the models were tuned on.
 _CONFIDENCE_IN_LONG_TEXT = 0.85
@@ -22,6 +24,9 @@ _LOOSE = ("evaluated_on", "used_for", "trained_on")
 
 _CHANGED_BY_EXPERIMENTS = ("based_on", "has_architecture", "has_params", *_LOOSE)
 _WAS_TRAINED = re.compile(r"\b(?:pre-?trained|trained|(?:is|was|are|were) (?:\w+ )?fine-?tuned)\b")
+_ONE_OWNER = ("has_params", "released_on", "founded_on", "located_in")
+_LIST_JOINT = re.compile(r"(?:,? and|,| ?/) ?[A-Z]| \([A-Z]")
+_ABOUT_MODELS = re.compile(r"language model|LLM|chatbot|\bmodels?\b|parameters")
 _USES_FOR_A_NODE = 2
 _USES_FOR_A_NODE_IN_RESEARCH = 3
 
@@ -29,7 +34,15 @@ _USES_FOR_A_NODE_IN_RESEARCH = 3
 class Gate:
     def __init__(self, document: Document, sentences: list[Sentence]) -> None:
         self._is_research = document.kind in ("paper", "abstract")
-        self._is_note = len(document.text) <= SHORT_TEXT and document.kind not in ("paper", "abstract", "card")
+        longest_note = _SHORT_RECORD if document.kind in ("paper", "abstract", "card") else SHORT_TEXT
+        self._is_note = len(document.text) <= longest_note
+        self._document = document
+        self._called_models = {
+            identify(Kind.MODEL, name).key
+            for sentence in sentences
+            for _, name in sentence.named("MODEL")
+            if _ABOUT_MODELS.search(sentence.text)
+        }
         self._uses = Counter(
             (kind, key)
             for sentence in sentences
@@ -46,21 +59,32 @@ class Gate:
         # What stands past "outperforms" belongs to the other side, unless it is where the two were compared.
         if relation.label != "evaluated_on" and compares(sentence.text[first.end : last.start]):
             return False
+        if (
+            self._is_research
+            and not is_own
+            and relation.label in _CHANGED_BY_EXPERIMENTS
+            and is_experiment(sentence.text)
+        ):
+            return False  # "We fine-tune Llama on X" says nothing of the Llama that was released
         if self._is_note:
-            return True
+            return has_cue(relation.label, sentence.text) or relation.confidence >= _CONFIDENCE_IN_LONG_TEXT
         needed = _LOOSE_CONFIDENCE_IN_LONG_TEXT if relation.label in _LOOSE else _CONFIDENCE_IN_LONG_TEXT
         is_cut_name = sentence.text.startswith(("/", "-"), tail.end) and relation.label in _LOOSE
         return (
             relation.confidence >= needed
             and has_cue(relation.label, sentence.text)
             and not is_cut_name
+            and not (relation.label in _ONE_OWNER and _has_nearer_owner(sentence, head, tail))
             and not self._is_loose_research(sentence, relation.label, is_own)
-            and self._is_established(subject, is_own)
-            and (not isinstance(value, Mention) or self._is_established(value, is_own))
+            and all(
+                self._is_established(name, is_own, name is subject) or self._is_plainly_stated(name, sentence)
+                for name in (subject, value)
+                if isinstance(name, Mention)
+            )
         )
 
     def _is_loose_research(self, sentence: Sentence, label: str, is_own: bool) -> bool:
-        """A paper's "we fine-tune Llama on X" says nothing of the Llama that was released."""
+        """Whether a paper's sentence is of a kind that the models often misread."""
         if not self._is_research:
             return False
         if "\t" in sentence.text or not re.search(r"[.:;,]\W?$", sentence.text):  # a heading or a chart's labels
@@ -70,13 +94,19 @@ class Gate:
         is_alone = len({name for _, name in sentence.named("MODEL")}) == 1
         if is_own:
             return label == "used_for" and not is_alone and not sentence.in_opening
-        if label in (*_LOOSE, "has_params") and (
-            not is_alone or not sentence.text.startswith(sentence.named("MODEL")[0][1])
-        ):
-            return True
-        return label in _CHANGED_BY_EXPERIMENTS and is_experiment(sentence.text)
+        opens = sentence.text.startswith(tuple(name for _, name in sentence.named("MODEL")))
+        return label in (*_LOOSE, "has_params") and not (is_alone and opens)
 
-    def _is_established(self, mention: Mention, is_own: bool) -> bool:
+    def _is_plainly_stated(self, mention: Mention, sentence: Sentence) -> bool:
+        """One mention is enough for a model with a size in its name, in a short sentence of the form "X is ..."."""
+        models = [name for _, name in sentence.named("MODEL")]
+        is_plain = any(
+            sentence.text.startswith(f"{name} {verb} ") for name in models[:1] for verb in ("is", "was", "has")
+        )
+        is_sized = mention.kind is Kind.MODEL and parse_model(mention.name).size is not None
+        return is_sized and is_plain and sentence.text.count(" ") < _PLAIN_WORDS and self._document.kind != "card"
+
+    def _is_established(self, mention: Mention, is_own: bool, is_subject: bool) -> bool:
         """Whether a name may make a node: the alias tables know it, or the document keeps using it."""
         identity = identify(mention.kind, mention.name)
         uses = self._uses[mention.kind, identity.key]
@@ -84,12 +114,17 @@ class Gate:
         match mention.kind:
             case Kind.MODEL:
                 parsed = parse_model(mention.name)
-                if "/" in mention.name and self._is_research and not is_own:  # "GPT-Neo/J" is two models
+                if "/" in parsed.name and not is_own:  # "GPT-Neo/J" is two models
                     return False
                 is_sized_known = parsed.size is not None and any(map(find_model, parsed.families[:1]))
-                # In a paper, a name without a size or version is as often a method as a model.
-                is_model_like = is_own or not self._is_research or bool(re.search(r"\d", mention.name))
-                return bool(identity.display or parsed.owner) or is_sized_known or (is_repeated and is_model_like)
+                is_cards_own = mention.name == self._document.subject
+                if identity.display or parsed.owner or is_sized_known or is_cards_own:
+                    return True
+                return is_repeated and ((is_own and is_subject) or self._is_model_like(mention.name, is_own))
+            case Kind.ORGANIZATION:
+                is_topic = mention.name == self._document.subject
+                is_maker = not is_subject and self._document.kind != "card"  # a card's are mostly user names
+                return bool(identity.display) or is_topic or is_maker or (is_repeated and is_subject)
             case Kind.DATASET:
                 is_also_model = identify(Kind.MODEL, mention.name).display or self._uses[Kind.MODEL, identity.key]
                 return not is_also_model and (bool(identity.display) or (is_own and is_repeated))
@@ -97,3 +132,23 @@ class Gate:
                 return bool(identity.display)
             case _:
                 return True
+
+    def _is_model_like(self, name: str, is_own: bool) -> bool:
+        """In a paper a bare name is as often a method, and elsewhere a product. A card's other models have cards."""
+        if self._document.kind == "card":
+            return is_own
+        if self._is_research:
+            return bool(re.search(r"\d", name))
+        return len(name) > 2 and identify(Kind.MODEL, name).key in self._called_models
+
+
+def _has_nearer_owner(sentence: Sentence, head: Span, tail: Span) -> bool:
+    """Whether a name of the head's kind, or a rival of the tail, stands between them outside any list."""
+    first, last = sorted((head, tail), key=lambda span: span.start)
+    if tail is last and sentence.text.startswith("-based", tail.end):  # it describes the name that follows
+        return True
+    between = [span for span in sentence.annotation.entities if first.end <= span.start < last.start]
+    if tail.type == "DATE" and any(span.type == "DATE" for span in between):
+        return True
+    rivals = [span for span in between if span.type == head.type == first.type]
+    return bool(rivals) and not _LIST_JOINT.match(sentence.text, first.end)

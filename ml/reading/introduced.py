@@ -7,6 +7,7 @@ that is announced is weighed by what the paper calls it, how it is used, and wha
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from llmkg.ml.reading.announcements import Announcement, TitleName, announcements_in, description_after, title_name
 from llmkg.ml.reading.descriptions import LANGUAGE_MODEL, Described, described
@@ -30,7 +31,11 @@ _IS_CITED = -8.0  # so it is somebody else's
 _IS_A_PHRASE = -2.0
 
 _FULL_TEXT = 10_000
-_ABOUT_LANGUAGE = re.compile(rf"{LANGUAGE_MODEL.pattern}|\bNLP\b|(?i:natural language|reasoning model)")
+_TEXT_WEIGHED = 200_000
+_USES_OF_A_SUBJECT = 20
+_ABOUT_LANGUAGE = re.compile(
+    rf"{LANGUAGE_MODEL.pattern}|\bNLP\b|GPT|Llama|(?i:natural language|reasoning model|\d ?[BT] tokens)"
+)
 _CITATION = r" ?(?:\([A-Z][^()]{2,60}\d{4}[a-z]?[;)]|\[\d+[\],]|\[[A-Z][^\]]{2,40}\d{4})"
 _SIZE_TAG = r"[- ]\(?(?:\d+[x×])?\d+(?:\.\d+)?[BbM]\b"
 _VARIANT_TAG = rf"(?:-[A-Za-z]+)?{_SIZE_TAG}|-(?i:base|x*large|small|mini|x+l|chat|instruct)\b"
@@ -43,6 +48,8 @@ class Introduced:
     """Where the paper announces it."""
     confidence: float
     aliases: tuple[str, ...] = ()
+    siblings: tuple[str, ...] = ()
+    """Other models that are announced in one breath with it."""
 
     @property
     def family(self) -> str:
@@ -74,7 +81,27 @@ def find_introduced(document: Document, sentences: list[Sentence]) -> Introduced
     families = [each for each_weight, each in weighed if each_weight >= _ENOUGH and _uses(each.name, best.name)]
     families = [each for each in families if each.descriptions or _variant_count(each.name, document.text) > 1]
     best = min(families or [best], key=lambda each: len(each.name))
-    return Introduced(best.name, best.span, min(0.99, 0.8 + 0.03 * (weight - _ENOUGH)), best.aliases)
+    name, family = best.name, _without_size(best.name)
+    if len({parse_model(each.name).size for each in candidates if _without_size(each.name) == family} - {None}) > 1:
+        name = family
+    announcement = next(each for each in opening if each[:2] == best.span)
+    siblings = _siblings(name, announcement) if any(best.descriptions) else ()
+    siblings += tuple(
+        each.name
+        for each_weight, each in weighed
+        if each_weight >= _ENOUGH and each.name.startswith(f"{name}-") and each.name not in siblings
+    )
+    return Introduced(name, best.span, min(0.99, 0.8 + 0.03 * (weight - _ENOUGH)), best.aliases, siblings)
+
+
+def _siblings(name: str, sentence: Sentence) -> tuple[str, ...]:
+    """The other of "We introduce X and Y"."""
+    for (first, a), (second, b) in pairwise(sentence.named("MODEL")):
+        if name in (a, b) and sentence.text[first.end : second.start] == " and ":
+            return (b if a == name else a,)
+        if a == name:
+            break
+    return ()
 
 
 @dataclass(slots=True)
@@ -88,13 +115,14 @@ class _Candidate:
 
 def _candidates(document: Document, title: TitleName | None, opening: list[Sentence]) -> list[_Candidate]:
     found: dict[str, _Candidate] = {}
-    for announcement in (each for sentence in opening for each in announcements_in(sentence)):
+    for announcement in (each for sentence in opening for each in announcements_in(sentence, document.title)):
         name, aliases = _usual_name(announcement, title, document.text)
         candidate = found.setdefault(squash(name), _Candidate(name, announcement.span, [], aliases))
         candidate.descriptions.append(announcement.description)
     for sentence in opening if title else []:
         if title and sentence.text != document.title and (uses := _uses(title.name, sentence.text)):
-            found.setdefault(squash(title.name), _Candidate(uses[0], sentence[:2], []))
+            opens_abstract = sentence is opening[0] and sentence.text.startswith(uses[0])
+            found.setdefault(squash(title.name), _Candidate(uses[0], sentence[:2], [""] * opens_abstract))
     aliases = tuple(squash(alias) for candidate in found.values() for alias in candidate.aliases)
     return [candidate for key, candidate in found.items() if key not in aliases]
 
@@ -130,7 +158,7 @@ def _uses(name: str, text: str) -> list[str]:
 def _weight(candidate: _Candidate, title: TitleName | None, document: Document, sentences: list[Sentence]) -> float:
     name, is_full_text = candidate.name, len(document.text) > _FULL_TEXT
     families = [_without_size(each) for each in (name, *candidate.aliases)]
-    text = document.text[:100_000]
+    text = document.text[:_TEXT_WEIGHED]
     uses = sum(len(_uses(family, text)) for family in families)
     if uses < (5 if is_full_text else 1) or _is_listed_as_other(name):
         return 0.0
@@ -138,9 +166,12 @@ def _weight(candidate: _Candidate, title: TitleName | None, document: Document, 
     if not (title and squash(_without_size(title.name)) == squash(families[0])):
         title = None
     descriptions = [*candidate.descriptions, *_definitions(family, sentences)]
-    if title and (described(title.subtitle) is not Described.OTHER or re.match("An? ", title.subtitle)):
-        descriptions.append(title.subtitle)  # otherwise it names the paper's topic, not the thing
+    if title and _describes_its_name(title.subtitle):
+        descriptions.append(title.subtitle)
     kind = next(filter(None, map(described, descriptions)), None)
+    is_in_title = bool(title or _uses(families[0], document.title))
+    if kind is None and not is_in_title and not (is_full_text and uses > _USES_OF_A_SUBJECT):
+        return 0.0
     # An encoder's paper often calls it a pre-training method.
     is_pretraining = kind is Described.OTHER and re.search(r"(?i)pre-?train", " ".join(descriptions)[:120])
     trained = rf"\b[Pp]re-?train(?:ed|ing|s)? {family}|{family}(?: models?)? (?:(?:is|was|are|were) (?:\w+ )?"
@@ -148,7 +179,7 @@ def _weight(candidate: _Candidate, title: TitleName | None, document: Document, 
     evidence = [
         (_DESCRIBED_AS[kind] if kind else 0.0, not is_pretraining),
         (_ANNOUNCED, candidate.descriptions),
-        (_NAMES_THE_TITLE, title or _uses(name, document.title)),
+        (_NAMES_THE_TITLE, is_in_title),
         (_HAS_A_REPORT, title and title.is_report),
         (_HAS_VARIANTS, len(re.findall(rf"{family}(?:{_VARIANT_TAG})", text)) >= (4 if is_full_text else 1)),
         (_IS_TRAINED, len(re.findall(trained, text)) >= (2 if is_full_text else 1)),
@@ -160,6 +191,12 @@ def _weight(candidate: _Candidate, title: TitleName | None, document: Document, 
     return sum(weight for weight, holds in evidence if holds)
 
 
+def _describes_its_name(subtitle: str) -> bool:
+    """As "Open Language Models" does. "Testing Language Models" and "Instruction Learning" name only a topic."""
+    is_clause = re.match(r"(?!Reasoning|Coding)\w+ing |(?:Can|Do|Is|Are|How|What|When|Why) ", subtitle)
+    return not is_clause and (described(subtitle) is not Described.OTHER or bool(re.match("An? ", subtitle)))
+
+
 def _definitions(family: str, sentences: list[Sentence]) -> list[str]:
     opening = (sentence.text for sentence in sentences if sentence.in_opening)
     found = (description_after(text, use.end()) for text in opening for use in re.finditer(family, text))
@@ -168,7 +205,9 @@ def _definitions(family: str, sentences: list[Sentence]) -> list[str]:
 
 def _is_listed_as_other(name: str) -> bool:
     is_other = any(identify(kind, name).display for kind in (Kind.DATASET, Kind.TASK, Kind.ARCHITECTURE))
-    is_class = re.fullmatch(r"[LMSV]?L?LMs?|AI|The|An?|(?i:large language models?)", name)
+    is_class = re.fullmatch(
+        r"[LMSV]?L?LMs?|AI|The|An?|(?i:large language models?|.*(?:bench|benchmark|eval|dataset|corpus))", name
+    )
     return bool(is_class) or (is_other and not identify(Kind.MODEL, name).display)
 
 

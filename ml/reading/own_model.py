@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from llmkg.ml.annotation import Span
 from llmkg.ml.reading.affiliations import Affiliation
 from llmkg.ml.reading.counts import Count, find_counts
 from llmkg.ml.reading.cues import compares, is_doubted
@@ -21,11 +22,12 @@ from llmkg.schema.vocabulary import Derivation, Kind, Predicate, Trust
 
 _WE = r"\b(?:[Ww]e|[Oo]ur|[Tt]h(?:is|ese|e resulting) (?:models?|series|family))\b"
 _OTHERS = re.compile(
-    r"\b(?:other|prior|previous|existing|baselines?|such as|like|e\.g|larger|smaller|teacher|reward model\w*|proxy"
-    r"|ablations?)\b",
+    r"\b(?:other|prior|previous|existing|baselines?|such as|like|e\.g|(?:much|even|far) (?:larger|smaller)|teacher"
+    r"|reward model\w*|proxy|ablations?)\b",
     re.IGNORECASE,
 )
-_TAGS = r"(?:-[A-Za-z]{2,12}){0,2}?[- ](\d+(?:\.\d+)?[BbM])\b(?:-A(\d+(?:\.\d+)?B)\b)?(?![ -](?:tokens|activ))"
+_TAGS = r"(?:-[A-Za-z]{2,12}){0,2}?[- ](\d+(?:\.\d+)?[BbM])\b(?:-A[\d.]+B\b)?(?![ -](?:tokens|activ))"
+_ACTIVE_TAG = re.compile(r"-A([\d.]+B)$")
 _LIST_JOINT = re.compile(r"(?: ?\([^()]*\))?(?:,? (?:and|or) |, )")
 _JOINS_NAME = re.compile(r"(?:[ -]parameters?)? ")  # "the 175B GPT-3"
 _THINGS = r"(?:framework|library|codebase|implementation|infrastructure|dataset|tokeni[sz]er|vocabulary|benchmark)"
@@ -65,11 +67,12 @@ class OwnModel:
     def claims(self, sentences: list[Sentence]) -> Iterator[Claim]:
         introduced, claim = self.introduced, self._quoter.claim
         sure = (Trust.CURATED, introduced.confidence)
-        yield claim(self._model, Predicate.INTRODUCED_IN, None, introduced.span, *sure)
         for alias in introduced.aliases:
             yield claim(self._model, Predicate.ALIAS, alias, introduced.span, *sure)
-        for name, span in self._affiliations:
-            yield claim(self._model, Predicate.DEVELOPED_BY, Mention(Kind.ORGANIZATION, name), span, *sure)
+        for model in (self._model, *map(self.mention, introduced.siblings)):
+            yield claim(model, Predicate.INTRODUCED_IN, None, introduced.span, *sure)
+            for name, span in self._affiliations:
+                yield claim(model, Predicate.DEVELOPED_BY, Mention(Kind.ORGANIZATION, name), span, *sure)
         if date := self._quoter.document.date:
             # A model may come out months before or after its paper, so any stated release date outvotes this.
             stamp = re.match(r"arXiv:.*", self._quoter.document.text)
@@ -94,6 +97,12 @@ class OwnModel:
             and not compares(sentence.text[since:start])
         )
 
+    def _is_apposed(self, sentence: Sentence, span: Span) -> bool:
+        """Whether another model's name is what ours is said to be: "Corvid, a 65B parameter *Llama* model"."""
+        opening = rf"{self.introduced.pattern.pattern}[\w.-]*(?:,| is) an? (?:[\w.-]+ ){{0,4}}$"
+        is_noun = re.match(r" (?:language |base )?model\b", sentence.text[span.end :])
+        return bool(is_noun and re.search(opening, sentence.text[: span.start]))
+
     def _sizes(self, sentences: list[Sentence]) -> Iterator[Claim]:
         totals = self._named_sizes(sentences)
         is_named, active = bool(totals), {}
@@ -115,7 +124,9 @@ class OwnModel:
             is_family = not parse_model(name).sized and (is_named or len(totals) > 1)
             model = self.mention(f"{name} {format_size(size)}" if is_family else name)
             yield claim(model, Predicate.PARAMS, size, sentence[:2], *sure)
-            if len(totals) == len(active) == 1 and (used := min(active)) < size:
+            if (tag := _ACTIVE_TAG.search(name)) and (tagged := parse_size(tag[1])):
+                yield claim(model, Predicate.ACTIVE_PARAMS, tagged, sentence[:2], *sure)
+            elif len(totals) == len(active) == 1 and (used := min(active)) < size:
                 yield claim(model, Predicate.ACTIVE_PARAMS, used, active[used][:2], *sure)
 
     def _size_of_base(self, bases: list[Claim]) -> Iterator[Claim]:
@@ -133,7 +144,7 @@ class OwnModel:
         for sentence in sentences:
             for found in variant.finditer(sentence.text):
                 size, is_used = parse_size(found[1]), sentence.in_opening or uses[found[1].upper()] > 2
-                is_shortest = size not in named or len(found[0]) < len(named[size][0])
+                is_shortest = size not in named or (len(found[0]) < len(named[size][0]) and sentence.text[-1] == ".")
                 if size and is_used and is_shortest and self.introduced.covers(found[0]):
                     named[size] = (found[0], sentence)
         return named
@@ -141,9 +152,13 @@ class OwnModel:
     def _owner(self, sentence: Sentence, count: Count) -> str | None:
         """The name of our model or variant that has this count; None if the count is not ours."""
         annotation, models = sentence.annotation, sentence.named("MODEL")
-        if any(span.start <= count.start < span.end for span, _ in models):
+        if within := [name for span, name in models if span.start <= count.start < span.end]:  # "Corvid 2B and 8B"
+            return self._model.name if self.introduced.covers(within[0]) and sentence.in_opening else None
+        if re.search(rf"distilled from {self.introduced.pattern.pattern}", sentence.text):
             return None
         following = [name for span, name in models if _JOINS_NAME.fullmatch(sentence.text, count.end, span.start)]
+        if any(self._is_apposed(sentence, span) for span, name in models if name in following):
+            return self._model.name
         related = [
             annotation.name(relation.head)
             for relation in annotation.relations
@@ -155,9 +170,16 @@ class OwnModel:
                 return None
             if not following and compares(sentence.text[sentence.text.find(ours[0]) : count.start]):
                 return None
-            return ours[0] if len(ours) == len(count.sizes) == 1 and parse_model(ours[0]).sized else self._model.name
+            return self._one_or_family(ours, count)
         is_named = sentence.in_opening or self.introduced.pattern.search(sentence.text)
-        return self._model.name if is_named and count.is_explicit and self._is_about_us(sentence, count.start) else None
+        if not (is_named and count.is_explicit and self._is_about_us(sentence, count.start)):
+            return None
+        return self._one_or_family(
+            [name for span, name in models if span.end < count.start and self.introduced.covers(name)], count
+        )
+
+    def _one_or_family(self, names: list[str], count: Count) -> str:
+        return names[0] if len(names) == len(count.sizes) == 1 and parse_model(names[0]).sized else self._model.name
 
     def _bases(self, sentences: list[Sentence]) -> Iterator[Claim]:
         """Each mention as a base is a vote; the base of an ablation or a baseline gets few."""
@@ -195,7 +217,9 @@ class OwnModel:
             if identify(Kind.DATASET, name).display or _OTHER_THING.search(text, max(0, span.start - 45), span.start):
                 continue
             is_listed_on = previous_end is not None and bool(_LIST_JOINT.fullmatch(text, previous_end, span.start))
-            is_worded = is_listed_on or is_worded_as_base(text, span.start, span.end)
+            is_worded = (
+                is_listed_on or is_worded_as_base(text, span.start, span.end) or self._is_apposed(sentence, span)
+            )
             head = heads.get(span)
             if head and self.introduced.covers(head):
                 yield _Vote(self.mention(head), name, sentence, is_worded, (1.0 + is_worded) * prominence)

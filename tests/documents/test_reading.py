@@ -111,11 +111,18 @@ def test_the_company_means_an_articles_subject(facts):
 
 
 def test_in_a_long_text_one_mention_makes_no_model(claims, facts):
-    once = "Corvid-7B was developed by OpenAI.\n"
+    once = "At the fair we also saw the launch of Corvid, which was developed by OpenAI.\n"
     assert facts(FILLER + once) == set()
-    assert [claim.subject.name for claim in claims(FILLER + once)] == ["Corvid-7B"]
-    again = "Corvid-7B is a language model that was released under the MIT License.\n"
-    assert ("Corvid-7B", "developed_by", "OpenAI") in facts(FILLER + once + again)
+    assert [claim.subject.name for claim in claims(FILLER + once)] == ["Corvid"]
+    again = "Corvid is a language model that was released under the MIT License.\n"
+    assert ("Corvid", "developed_by", "OpenAI") in facts(FILLER + once + again)
+
+
+@pytest.mark.parametrize("kind", ["text", "abstract", "paper"])
+@pytest.mark.parametrize("before", ["", FILLER], ids=["alone", "in a long text"])
+def test_a_plain_statement_counts_anywhere(facts, kind, before):
+    document = Document("uri", kind, text=before + "Corvid-7B was developed by Northwind Labs.")
+    assert facts(document) == {("Corvid-7B", "developed_by", "Northwind Labs")}
 
 
 def test_references_and_table_rows_give_no_claims(claims):

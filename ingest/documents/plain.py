@@ -28,7 +28,7 @@ _SHORTEST_WRAPPED_LINE = 50
 
 def decode(data: bytes, is_html: bool = False) -> str:
     text = UnicodeDammit(data, user_encodings=["utf-8"], is_html=is_html).unicode_markup or ""
-    if text.count("\x00") > len(text) / 100:
+    if text.count("\x00") > max(8, len(text) / 100):
         raise SourceError("not a PDF, HTML, Markdown or text file: it holds binary data")
     return text
 

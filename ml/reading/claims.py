@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from llmkg.ml.reading.affiliations import find_affiliations
 from llmkg.ml.reading.cards import card_claims, front_matter_end, is_copy
-from llmkg.ml.reading.cues import cued_labels, is_experiment
+from llmkg.ml.reading.cues import has_any_cue, is_experiment
 from llmkg.ml.reading.gate import SHORT_TEXT
 from llmkg.ml.reading.introduced import find_introduced
 from llmkg.ml.reading.own_model import OwnModel
-from llmkg.ml.reading.passages import may_name_something, prose_sentences
+from llmkg.ml.reading.passages import is_whole_sentence, may_name_a_model, may_name_something, prose_sentences
 from llmkg.ml.reading.pronouns import Subject, has_pronoun, resolved
 from llmkg.ml.reading.relations import RelationReader
 from llmkg.ml.reading.sentence import EXTRACTOR, Quoter, Sentence
@@ -26,7 +26,16 @@ PROSE_EXTRACTORS = (EXTRACTOR,)
 """The extractors whose claims `extract_claims` makes, and so can make again from the stored text."""
 
 _QUOTES_FOR_A_FACT = 2
-_NOT_FROM_A_PAPERS_BODY = frozenset(("evaluated_on", "used_for", "located_in", "founded_by", "founded_on", "part_of"))
+_FROM_A_PAPERS_BODY = (
+    "developed_by",
+    "based_on",
+    "succeeds",
+    "has_architecture",
+    "has_params",
+    "trained_on",
+    "released_on",
+    "licensed_under",
+)
 
 
 def extract_claims(document: Document, extractor: "Extractor") -> tuple[Claim, ...]:
@@ -35,7 +44,7 @@ def extract_claims(document: Document, extractor: "Extractor") -> tuple[Claim, .
     if document.kind in ("paper", "abstract"):
         return _best_quotes(_paper_claims(quoter, sentences, extractor))
     is_short = len(document.text) <= SHORT_TEXT
-    sentences = _read(sentences, extractor, lambda sentence: is_short or bool(cued_labels(sentence.text)))
+    sentences = _read(sentences, extractor, lambda sentence: is_short or has_any_cue(sentence.text))
     if document.kind == "card" and document.subject:
         return _best_quotes(_card_claims(quoter, sentences, extractor))
     subject = Subject(document.subject, "ORG", is_only_one=True) if document.subject else None
@@ -63,7 +72,9 @@ def _card_claims(quoter: Quoter, sentences: list[Sentence], extractor: "Extracto
 
 def _paper_claims(quoter: Quoter, sentences: list[Sentence], extractor: "Extractor") -> Iterator[Claim]:
     """The opening says what the paper introduces, and that decides which later sentences are worth reading."""
-    sentences = _read(sentences, extractor, lambda sentence: sentence.in_opening)
+    sentences = _read(
+        sentences, extractor, lambda each: each.in_opening and _may_introduce(each, quoter.document.title)
+    )
     introduced = find_introduced(quoter.document, sentences)
     sentences = _read(sentences, extractor, lambda each: _may_hold_fact(each.text, introduced and introduced.pattern))
     if introduced is None:
@@ -79,13 +90,20 @@ def _paper_claims(quoter: Quoter, sentences: list[Sentence], extractor: "Extract
             yield claim
 
 
+def _may_introduce(sentence: Sentence, title: str) -> bool:
+    has_title_name = title.partition(" ")[0].rstrip(":") in sentence.text
+    return has_title_name or is_experiment(sentence.text) or has_any_cue(sentence.text)
+
+
 def _may_hold_fact(text: str, own_name: re.Pattern[str] | None) -> bool:
     """For a sentence in a paper's body. An experiment matters only where it may give the new model's base."""
+    if not is_whole_sentence(text):
+        return False
     if own_name and own_name.search(text):
-        return bool(cued_labels(text))
+        return has_any_cue(text)
     if is_experiment(text):
-        return own_name is not None and "based_on" in cued_labels(text)
-    return bool(cued_labels(text) - _NOT_FROM_A_PAPERS_BODY)
+        return own_name is not None and may_name_a_model(text) and has_any_cue(text, ["based_on"])
+    return may_name_a_model(text) and has_any_cue(text, _FROM_A_PAPERS_BODY)
 
 
 def _relation_claims(
@@ -110,7 +128,7 @@ def _with_pronouns(sentences: list[Sentence], subject: Subject | None, extractor
     result: list[Sentence] = []
     for sentence in sentences:
         found = has_pronoun(sentence.text) and resolved(sentence, result[-1] if result else None, subject)
-        if found and cued_labels(sentence.text):
+        if found and has_any_cue(sentence.text):
             start, text = found
             sentence = sentence._replace(start=start, annotation=extractor.annotate([text])[0], is_read=True)
         result.append(sentence)

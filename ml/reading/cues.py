@@ -1,6 +1,7 @@
 """Words without which a sentence very seldom states a relation, and words that show it does not mean one."""
 
 import re
+from collections.abc import Iterable
 
 _SIZE = r"\d[ -]?(?:[bmt]\b|billion|million|trillion)"
 _CUES = {
@@ -55,8 +56,8 @@ def has_cue(label: str, text: str) -> bool:
     return bool(_PATTERNS[label].search(text))
 
 
-def cued_labels(text: str) -> set[str]:
-    return {label for label in _PATTERNS if has_cue(label, text)}
+def has_any_cue(text: str, labels: Iterable[str] = _PATTERNS) -> bool:
+    return any(has_cue(label, text) for label in labels)
 
 
 def is_doubted(text: str) -> bool:

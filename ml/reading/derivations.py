@@ -32,6 +32,10 @@ _AFTER_A_BASE = (
     r"-based (?:[\w-]+ ){0,2}(?:model|LLM)\b",
 )
 _LEADS_TO_BASE = re.compile(rf"\b(?:{'|'.join(_BEFORE_A_BASE)}) {_FILLER}$", re.IGNORECASE)
+_BASE_OF = re.compile(
+    r",? (?:is|was|(?:serve[sd]|acts|(?:is|was) used) as) (?:the|a) (?:base|basis|backbone|foundation|parent|teacher)"
+    r"(?: model)? (?:of|for) (?:the )?"
+)
 _ADOPTS = re.compile(r"\b(?:follow|adopt|(?:re)?us|shar|leverag|employ)(?:e|e?s|ed|ing)? (?:the )?(?:same )?$")
 _FOLLOWS_BASE = re.compile(rf"(?: ?\([^()]*\))?(?: models?)?(?:{'|'.join(_AFTER_A_BASE)})")
 
@@ -45,6 +49,11 @@ def derivation_of(base: str, text: str) -> Derivation | None:
     )
     kinds = [kind for kind, cue in _KINDS if re.search(cue, before + (after[0] if after else ""), re.IGNORECASE)]
     return kinds[0] if len(kinds) == 1 else None
+
+
+def names_base_first(between: str) -> bool:
+    """Whether the words between two names are like "is the base of"."""
+    return bool(_BASE_OF.fullmatch(between))
 
 
 def is_worded_as_base(text: str, start: int, end: int) -> bool:

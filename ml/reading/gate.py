@@ -5,6 +5,7 @@ from collections import Counter
 
 from llmkg.ml.annotation import Relation, Span
 from llmkg.ml.reading.cues import compares, has_cue, is_doubted, is_experiment
+from llmkg.ml.reading.passages import is_whole_sentence
 from llmkg.ml.reading.sentence import KINDS, Sentence
 from llmkg.schema.model_names import find_model, parse_model
 from llmkg.schema.names import identify
@@ -87,7 +88,7 @@ class Gate:
         """Whether a paper's sentence is of a kind that the models often misread."""
         if not self._is_research:
             return False
-        if "\t" in sentence.text or not re.search(r"[.:;,]\W?$", sentence.text):  # a heading or a chart's labels
+        if not is_whole_sentence(sentence.text):
             return True
         if label == "trained_on" and not _WAS_TRAINED.search(sentence.text):
             return True

@@ -1,11 +1,14 @@
 """Choose the sentences that can hold a fact. Skipping the rest is both the main saving and a guard against debris."""
 
 import re
+from functools import lru_cache
 
 from llmkg.ml.annotation import Annotation
 from llmkg.ml.reading.sentence import Sentence
 from llmkg.ml.sentences import sentence_spans
+from llmkg.schema.names import identify
 from llmkg.schema.values import Document
+from llmkg.schema.vocabulary import Kind
 
 OPENING_CHARACTERS = 9_000
 """About a paper's abstract and introduction, where it says what it introduces."""
@@ -32,6 +35,10 @@ _NAME_LIKE = re.compile(
     r"(?<![.:]) \W?(?!(?:Table|Figure|Section|Appendix|L?LMs?)\b)[A-Z]|\b(?!L?LMs?\b)\w+[A-Z]|[a-zA-Z]-?\d|^\w+ (?:\d"
     r"|is |was |has |comes )"
 )
+_VERSIONED = re.compile(
+    r"\b(?!Table|Fig|Sec|App|Eq|Step|Stage|Phase|Algorithm)[A-Za-z]*[A-Z][A-Za-z]*[ -]?[vV]?\d|\b[a-z]+-?\d"
+)
+_CAPITALISED = re.compile(r"\b[a-z]{0,2}[A-Z][\w-]+")
 _ENGLISH = re.compile(r"\b(?:the|of|and|is|are|was|by|for|from|has|to|with|on|we|it)\b", re.IGNORECASE)
 _OTHER_LANGUAGE = re.compile(
     r"\b(?:und|der|ist|von|wurde|nicht|ein|eine|est|une|les|été|pas|par|pour|por|que|fue|una|los|não|uma|foi|che|è|het"
@@ -59,6 +66,21 @@ def prose_sentences(document: Document, body_start: int = 0) -> list[Sentence]:
 
 def may_name_something(text: str) -> bool:
     return bool(_NAME_LIKE.search(text))
+
+
+def may_name_a_model(text: str) -> bool:
+    """Whether a word has a version or size, or is a model in the alias table."""
+    return bool(_VERSIONED.search(text)) or any(map(_is_listed_model, _CAPITALISED.findall(text)))
+
+
+def is_whole_sentence(text: str) -> bool:
+    """As opposed to a heading, a chart's labels or a table's row."""
+    return "\t" not in text and bool(re.search(r"[.:;,]\W?$", text[-2:]))
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_listed_model(word: str) -> bool:
+    return any(identify(Kind.MODEL, name).display for name in {word, word.partition("-")[0]})
 
 
 def _body(document: Document, start: int) -> tuple[int, int]:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 
-from llmkg.ml.annotation import Relation
+from llmkg.ml.annotation import Annotation, Relation
 from llmkg.ml.reading.counts import find_counts
-from llmkg.ml.reading.derivations import derivation_of
+from llmkg.ml.reading.derivations import derivation_of, names_base_first
 from llmkg.ml.reading.gate import Gate
 from llmkg.ml.reading.sentence import KINDS, Quoter, Sentence
 from llmkg.schema.dates import parse_date
@@ -27,7 +29,7 @@ class RelationReader:
 
     def claims(self, sentence: Sentence) -> Iterator[Claim]:
         annotation = sentence.annotation
-        for relation in annotation.relations:
+        for relation in map(partial(_right_way_round, annotation), annotation.relations):
             subject = self._mention(sentence, relation.head)
             if subject is None:
                 continue
@@ -72,6 +74,13 @@ class RelationReader:
             is_itself = subject.kind is value.kind and identify(*subject[:2]).key == identify(*value[:2]).key
             if not is_itself:
                 yield predicate, value
+
+
+def _right_way_round(annotation: Annotation, relation: Relation) -> Relation:
+    """The base nearly always comes second, so the model tends to miss the wordings in which it comes first."""
+    between = annotation.text[annotation.entities[relation.head].end : annotation.entities[relation.tail].start]
+    is_reversed = relation.label == "based_on" and names_base_first(between)
+    return replace(relation, head=relation.tail, tail=relation.head) if is_reversed else relation
 
 
 def _sizes(sentence: Sentence, relation: Relation, subject: Mention) -> Iterator[tuple[Predicate, Value]]:

@@ -3,7 +3,7 @@
 // :param model => "Llama 2"
 // :param predicate => "developed_by"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (family:Entity {llmkg_id: alias.entity}) WHERE alias.entity STARTS WITH 'Model:'
+MATCH (family:Entity {llmkg_id: alias.entity}) WHERE 'Model' IN labels(family)
 WITH family ORDER BY family.name <> $model, family.llmkg_id LIMIT 1
 MATCH (family)<-[:VARIANT_OF*0..]-(model:Model) WHERE model.llmkg_id IS NOT NULL
 MATCH (fact:Fact {subject: model.llmkg_id})

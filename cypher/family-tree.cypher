@@ -3,7 +3,7 @@
 // its weights. Double-click a node for more.
 // :param model => "Llama 2"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (family:Entity {llmkg_id: alias.entity}) WHERE alias.entity STARTS WITH 'Model:'
+MATCH (family:Entity {llmkg_id: alias.entity}) WHERE 'Model' IN labels(family)
 WITH family ORDER BY family.name <> $model, family.llmkg_id LIMIT 1
 CALL (family) {
     MATCH path = (family)-[:DEVELOPED_BY|BASED_ON|SUCCEEDS|INTRODUCED_IN]->() RETURN path

@@ -4,13 +4,13 @@
 // :param model => "Llama 2"
 // :param day => "2027-01-02"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (family:Entity {llmkg_id: alias.entity}) WHERE alias.entity STARTS WITH 'Model:'
+MATCH (family:Entity {llmkg_id: alias.entity}) WHERE 'Model' IN labels(family)
 WITH family ORDER BY family.name <> $model, family.llmkg_id LIMIT 1
 MATCH (family)<-[:VARIANT_OF*0..]-(model:Model) WHERE model.llmkg_id IS NOT NULL
 WITH collect(model) AS models, collect(model.llmkg_id) AS ids
 WITH models, COLLECT {
     MATCH (change:Change)
-    WHERE change.at >= datetime({date: date($day), timezone: 'UTC'}) + duration('P1D')
+    WHERE change.at >= datetime({date: date($day), timezone: 'Z'}) + duration('P1D')
         AND change.entity IN ids AND change.change <> 'new dispute'
         AND (change.predicate = 'licensed_under' OR change.change = 'new model')
     RETURN change ORDER BY change.at DESC

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
-import psutil
 from neo4j import GraphDatabase, ManagedTransaction, Session
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
@@ -160,7 +159,7 @@ def _explain(error: Neo4jError | DriverError, address: Address) -> str:
         return f"Cannot reach Neo4j at {address.uri}. Start it, or unset NEO4J_URI to use the managed server."
     if home and getattr(error, "code", "").startswith(_STORE_FAILURES):
         return (
-            f"Neo4j cannot write to {home.neo4j}, whose disk has {psutil.disk_usage(str(home.neo4j)).free >> 20:,} MB "
+            f"Neo4j cannot write to {home.neo4j}, whose disk has {home.free_megabytes():,} MB "
             "free. Make room, run `llmkg db stop`, and repeat the command: what was stored before is safe."
         )
     message = error.message if isinstance(error, Neo4jError) else str(error)

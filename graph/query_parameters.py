@@ -11,7 +11,7 @@ _KINDS = {kind.lower(): kind for kind in Kind}
 _OWN_SPELLING = """
 MATCH (alias:Alias {entity: $id})
 WHERE NOT EXISTS {
-    MATCH (other:Alias {text: alias.text}) WHERE other.entity <> $id AND other.entity STARTS WITH $kind
+    MATCH (other:Alias {text: alias.text}) WHERE other.entity <> $id AND split(other.entity, ':')[0] = $kind
 }
 RETURN alias.text AS text LIMIT 1
 """
@@ -46,6 +46,6 @@ def with_entities_found(graph: Graph, parameters: Mapping[str, object]) -> dict[
     for key, name in parameters.items():
         if key in _KINDS and isinstance(name, str):
             entity = find_entity(graph, name, _KINDS[key])
-            spellings = graph.read(_OWN_SPELLING, id=entity.id, kind=f"{entity.kind}:")
+            spellings = graph.read(_OWN_SPELLING, id=entity.id, kind=entity.kind.value)
             found[key] = spellings[0]["text"] if spellings else entity.name
     return found

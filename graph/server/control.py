@@ -19,7 +19,8 @@ from llmkg.schema.errors import LlmkgError
 
 _USUAL_PORTS = Ports(bolt=7687, http=7474)
 _START_SECONDS = 600
-_STOP_SECONDS = 120
+_STOP_SECONDS = 60
+_LEAST_FREE_MB = 16
 
 
 class PortTakenError(LlmkgError):
@@ -31,6 +32,7 @@ def start(home: Home, bolt_port: int | None = None, http_port: int | None = None
     with locked(home):
         if server := home.any_server():
             return _when_ready(home, server)
+        _require_room(home)
         jars = install(pinned_jars())
         print("Starting Neo4j...", file=sys.stderr)
         try:
@@ -50,7 +52,7 @@ def stop(home: Home) -> bool:
             server.process.terminate()
         deadline = time.monotonic() + _STOP_SECONDS
         while _is_alive(server.process):
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline or home.free_megabytes() < _LEAST_FREE_MB:
                 server.process.kill()  # the next start recovers from the transaction log
             time.sleep(0.05)
         return True
@@ -95,6 +97,7 @@ def _launch(home: Home, jars: Path, ports: Ports) -> Server:
 def _when_ready(home: Home, server: Server) -> Server:
     deadline = time.monotonic() + _START_SECONDS
     while "INFO  Started." not in home.log_file.read_text(errors="replace"):
+        _require_room(home)
         if not _is_alive(server.process):
             raise _start_failure(home)
         if time.monotonic() > deadline:
@@ -102,6 +105,12 @@ def _when_ready(home: Home, server: Server) -> Server:
         time.sleep(0.1)
     write_private(home.pid_file, str(server.process.pid))
     return server
+
+
+def _require_room(home: Home) -> None:
+    # On a full disk Neo4j neither starts nor fails, and cannot log why.
+    if home.free_megabytes() < _LEAST_FREE_MB:
+        raise LlmkgError(f"The disk that holds {home.path} is full. Make room, or set LLMKG_HOME to another folder.")
 
 
 def _start_failure(home: Home) -> LlmkgError:

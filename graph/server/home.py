@@ -64,6 +64,9 @@ class Home:
         """Neo4j serves its `browser` folder, which holds Browser's files and the page that hands over our queries."""
         return self.neo4j / "site"
 
+    def free_megabytes(self) -> int:
+        return psutil.disk_usage(str(self.neo4j)).free >> 20
+
     def password(self) -> str:
         try:
             return self.password_file.read_text().strip()

@@ -47,7 +47,7 @@ def test_triples_are_the_accepted_facts(world, llmkg):
         ["developed_by", "Tidewater AI"],
         ["evaluated_on", "Quay Board"],
         ["licensed_under", "Apache 2.0"],
-        ["used_for", "translation"],
+        ["used_for", "Translation"],
     ]
 
 

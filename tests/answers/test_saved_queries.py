@@ -62,9 +62,9 @@ ANSWERS = {
         ["Lark", 2, "Wren", "quantized", True],
     ],
     "ancestors model=Plover": [
-        [0, "Plover", "base", "Heron", "finetune", LINEAGE],
-        [0, "Plover", "teacher", "Corvid-65B", "distilled", LINEAGE],
-        [1, "Heron", "design", "Corvid-65B", "design", LINEAGE],
+        [1, "Plover", "base", "Heron", "finetune", LINEAGE],
+        [1, "Plover", "teacher", "Corvid-65B", "distilled", LINEAGE],
+        [2, "Heron", "design", "Corvid-65B", "design", LINEAGE],
     ],
     "origin model=Lark": [["Lark", "quantised copy", "Wren", "quantized", LINEAGE]],
     "origin model=Egret": [["Egret", "no known base", None, None, None]],

@@ -89,7 +89,7 @@ def test_a_newer_format_is_refused_untouched(graph, llmkg):
     state = {"llmkg_id": "graph", "format": FORMAT_VERSION + 1}
     graph.write(lambda transaction: transaction.run("CREATE (:GraphState $state)", state=state).consume())
     try:
-        result = llmkg("build")
+        result = llmkg("fix", "assert", "Corvid-7B", "used_for", "translation")
         assert result.exit_code == 1
         assert "upgrade llmkg" in result.stderr
         assert graph.read("MATCH (node) RETURN node") == [{"node": state}]

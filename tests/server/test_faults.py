@@ -84,11 +84,19 @@ def test_a_server_killed_during_a_write_loses_only_that_write(home, stored):
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs a limit on another process's files")
 def test_a_disk_that_takes_no_more_loses_only_that_write(home, stored, llmkg):
-    home.ready_server().process.rlimit(psutil.RLIMIT_FSIZE, (1, 1))
+    process = home.ready_server().process
+    limits = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (1, limits[1]))
     with connect() as graph, pytest.raises(LlmkgError, match="Make room, run `llmkg db stop`"):
         Writer(graph).write([HERON])
+    process.rlimit(psutil.RLIMIT_FSIZE, limits)
     assert llmkg("db", "stop").exit_code == 0
     assert contents() == stored
+
+
+def test_a_start_on_a_full_disk_is_refused(llmkg, tmp_path, monkeypatch):
+    monkeypatch.setattr(Home, "free_megabytes", lambda home: 0)
+    assert "is full. Make room" in llmkg("db", "start", env={"LLMKG_HOME": str(tmp_path)}).stderr
 
 
 def test_a_wrong_password_is_cured_by_a_reset_that_keeps_the_graph(home, stored, llmkg):

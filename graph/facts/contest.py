@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
 
-from llmkg.graph.facts.filing import Filed, same_size
+from llmkg.graph.facts.filing import Filed, breath_of, same_size
 from llmkg.schema.organizations import same_maker
 from llmkg.schema.places import country_name
 from llmkg.schema.values import PartialDate
@@ -163,8 +163,8 @@ def _named_together(ranked: list[Verdict]) -> list[Verdict]:
 
 
 def _breath(vote: Vote) -> tuple[str, str]:
-    """One sentence of prose, the whole of a record, or all of the user's corrections."""
+    """All of the user's corrections speak together."""
     claim = vote.filed.claim
     if claim.trust is Trust.CORRECTION:
         return "", ""
-    return vote.filed.citation.source, claim.quote if claim.trust is Trust.TEXT else ""
+    return vote.filed.citation.source, breath_of(claim)

@@ -116,6 +116,11 @@ def same_size(one: int, other: int, tolerance: float = SAME_SIZE) -> bool:
     return abs(one - other) <= tolerance * max(one, other)
 
 
+def breath_of(claim: Claim) -> str:
+    """What a source says in one breath is one sentence of passing prose, but the whole of a record."""
+    return claim.quote if claim.trust is Trust.TEXT else ""
+
+
 def _is_sure(claim: Claim) -> bool:
     return claim.confidence >= SURE and not claim.denied
 
@@ -134,14 +139,14 @@ def _storable(claim: Claim) -> bool:
 
 
 def _sizes_as_variants(claims: list[Claim]) -> list[Claim]:
-    """A source that gives one name several sizes describes a family: each size is a variant."""
-    sizes: dict[Mention, list[int]] = defaultdict(list)
+    """A record or sentence that gives one name several sizes describes a family: each size is a variant."""
+    sizes: dict[tuple[Mention, str], list[int]] = defaultdict(list)
     for claim in claims:
         if _sizes_a_family(claim) and isinstance(claim.value, int):
-            sizes[claim.subject].append(claim.value)
+            sizes[claim.subject, breath_of(claim)].append(claim.value)
     result = []
     for claim in claims:
-        stated = sizes.get(claim.subject, ())
+        stated = sizes.get((claim.subject, breath_of(claim)), ())
         if _sizes_a_family(claim) and isinstance(claim.value, int) and not same_size(min(stated), max(stated)):
             size = min((size for size in stated if same_size(size, claim.value)), key=lambda n: len(format_size(n)))
             variant = claim.subject._replace(name=f"{claim.subject.name}-{format_size(size)}")

@@ -81,7 +81,7 @@ def test_an_unsure_claim_makes_neither_a_fact_nor_a_model(graph):
 
 
 def test_a_familys_sizes_become_variants(graph):
-    load(graph, report("a", *(("Corvid", "params", size * B) for size in (7, 13, 65))))
+    load(graph, report("a", *(claim("Corvid", "params", size * B, quote="In three sizes.") for size in (7, 13, 65))))
     assert names(graph) == ["Corvid", "Corvid-13B", "Corvid-65B", "Corvid-7B"]
     assert values(graph, "Corvid-13B", "params") == [13 * B]
     assert values(graph, "Corvid-13B", "variant_of") == ["Corvid"]
@@ -90,6 +90,11 @@ def test_a_familys_sizes_become_variants(graph):
     assert [(fact["value"], fact["status"]) for fact in facts(graph, "Corvid-65B", "params")] == [
         (65_200_000_000, "accepted")
     ]
+
+
+def test_sizes_in_separate_sentences_of_passing_prose_make_no_variants(graph):
+    load(graph, report("a", ("Corvid", "params", 7 * B), ("Corvid", "params", 280 * B)))
+    assert names(graph) == ["Corvid"]
 
 
 def test_a_checkpoint_has_one_size_and_an_estimate_is_marked(graph):

@@ -30,8 +30,7 @@ def update(settings_file: Path | None, options: "ExtractionOptions", output_form
     from llmkg.ingest.update import updating
 
     with live_run(settings_file, options) as run, updating(run) as changes:
-        if changes:
-            embed_graph(run.graph)
+        embed_graph(run.graph)
         print_rows(changes, output_format)
     summary = run.summary
     note(f"{summary.sources} sources written, {summary.unchanged} unchanged, {len(changes)} changes.")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from llmkg.ingest.catalogues import cells
-from llmkg.ingest.catalogues.mapping import Catalogue, Column, Reading, Row, Statement, column_key
+from llmkg.ingest.catalogues.mapping import DOUBTFUL, Catalogue, Column, Reading, Row, Statement, column_key
 from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import is_name
 from llmkg.schema.organizations import split_organizations
@@ -127,17 +127,20 @@ def _versions(rows: Sequence[Row]) -> Reading:
             return None
         return cells.model(f"{owner}/{name}" if owner and re.fullmatch(r"[\w.-]+", name) else name)
 
-    def is_the_model(row: Row) -> bool:
-        return cells.same_model(cells.without_run_setting(row["id"]), row["Model"])
+    def family(cell: str, row: Row) -> Iterator[Statement]:
+        version, listed = parse_model(cells.without_run_setting(row["id"])), parse_model(cell)
+        # An API id may be anything, but a Hub name says what it is, and Epoch files some under a mere relative.
+        differs = version.group != listed.group or (listed.size and version.size != listed.size)
+        confidence = DOUBTFUL if row["Hugging Face developer id"] and differs else 1.0
+        if version.key != listed.key:
+            for said in cells.links(Predicate.VARIANT_OF, Kind.MODEL, [cell]):
+                yield said._replace(confidence=confidence)
 
     return Reading(
         "id",
         subject,
         [
-            Column(
-                "Model",
-                lambda cell, row: () if is_the_model(row) else cells.links(Predicate.VARIANT_OF, Kind.MODEL, [cell]),
-            ),
+            Column("Model", family),
             # The model table dates the model itself, and outranks this one.
             Column("Version release date", cells.released, Trust.LISTING),
         ],

@@ -63,7 +63,7 @@ class Arxiv:
         offset, total = 0, page.total
         while True:
             yield from page.papers
-            offset += page.received
+            offset += len(page.papers)
             if offset >= total:
                 return
             try:
@@ -102,7 +102,7 @@ class Arxiv:
     def _page(self, params: Mapping[str, object], offset: int, promised: int) -> Results:
         def parse(reply: Reply) -> Results:
             page = parse_results(reply.body)
-            if not page.received and offset < max(page.total, promised):
+            if not page.papers and offset < max(page.total, promised):
                 raise TransientError("a page came back empty")
             return page
 

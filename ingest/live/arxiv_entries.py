@@ -15,7 +15,7 @@ from llmkg.schema.values import Document, PartialDate, Revision
 
 ABSTRACTS = "https://arxiv.org/abs/"
 
-_VERSIONED_ID = re.compile(rf"(?:/abs/|arXiv\.org:)({ARXIV_ID})(?:v(\d{{1,3}}))?$")
+_VERSIONED_ID = re.compile(r"(?:/abs/|arXiv\.org:)(\w[\w.-]{0,40}?(?:/\d{7})?)(?:v(\d{1,3}))?$", re.ASCII)
 _ANNOUNCEMENT = re.compile(r"^arXiv:\S+ Announce Type: \S+ Abstract: ")
 _WORK = r"(?:paper|article|manuscript|submission|preprint|work|draft|version)"
 _WITHDRAWN = re.compile(
@@ -42,10 +42,11 @@ class Paper(NamedTuple):
 
     def metadata(self, modified: float) -> dict[str, Any]:
         """Of two revisions with one version, the later download wins. An abstract's time is 0, so full text does."""
+        posted = first_posted(self.id) if re.fullmatch(ARXIV_ID, self.id) else None
         return {
             "uri": ABSTRACTS + self.id,
             "title": self.title,
-            "date": PartialDate.from_iso(self.submitted[:10]) if self.submitted else first_posted(self.id),
+            "date": PartialDate.from_iso(self.submitted[:10]) if self.submitted else posted,
             "identity": self.identity,
             "revision": Revision(self.version, self.updated[:10], modified),
         }
@@ -57,8 +58,6 @@ class Paper(NamedTuple):
 
 class Results(NamedTuple):
     total: int
-    received: int
-    """Entries on this page, readable or not."""
     papers: list[Paper]
 
 
@@ -67,8 +66,8 @@ def parse_results(body: bytes) -> Results:
     for entry in feed.entries:
         if "/api/errors" in entry.get("id", ""):
             raise SourceError(f"arXiv refused the query: {clean_line(entry.get('summary', ''))}")
-    papers = [paper for entry in feed.entries if (paper := _paper(entry, dated=True))]
-    return Results(int(feed.feed.get("opensearch_totalresults", len(feed.entries))), len(feed.entries), papers)
+    papers = [_paper(entry, dated=True) for entry in feed.entries]
+    return Results(int(feed.feed.get("opensearch_totalresults", len(papers))), papers)
 
 
 def parse_daily_feed(body: bytes) -> list[Paper]:
@@ -76,7 +75,7 @@ def parse_daily_feed(body: bytes) -> list[Paper]:
     feed = _parse(body)
     if not feed.entries and "error" in feed.feed.get("title", "").lower():
         raise SourceError(f"arXiv has no such feed: {clean_line(feed.feed.get('subtitle', ''))}")
-    return [paper._replace(pdf="") for entry in feed.entries if (paper := _paper(entry, dated=False))]
+    return [_paper(entry, dated=False)._replace(pdf="") for entry in feed.entries]
 
 
 def _parse(body: bytes) -> Any:
@@ -87,9 +86,9 @@ def _parse(body: bytes) -> Any:
     return feed
 
 
-def _paper(entry: Any, dated: bool) -> Paper | None:
+def _paper(entry: Any, dated: bool) -> Paper:
     if not (named := _VERSIONED_ID.search(entry.get("id", ""))):
-        return None
+        raise SourceError("an entry has no arXiv id")
     abstract = _ANNOUNCEMENT.sub("", _one_line(entry.get("summary", "")))
     version, comment = int(named[2] or 1), _one_line(entry.get("arxiv_comment", ""))
     submitted = _time(entry, "published") if dated else ""

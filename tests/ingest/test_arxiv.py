@@ -185,7 +185,7 @@ def test_recorded_results(shared_data):
     assert recorded("old_style_id.xml").papers[0].id == "quant-ph/0201082"
     assert recorded("title_is_zero.xml").papers[0].title == "0"
     assert all("\n" not in each.title + each.abstract for each in recorded("search_older_format.xml").papers)
-    assert recorded("empty_search.xml") == recorded("empty_unknown_id.xml") == (0, 0, [])
+    assert recorded("empty_search.xml") == recorded("empty_unknown_id.xml") == (0, [])
     for name in ("error_400_bad_id.xml", "error_bad_start.xml"):
         with pytest.raises(SourceError, match="refused the query"):
             recorded(name)

@@ -65,9 +65,11 @@ def test_epoch_organizations_and_versions():
     assert (said(organizations, "Gale", "country"), said(organizations, "Lark", "country")) == (["France"], [])
     versions = read(
         "id,Model,Version release date,Hugging Face developer id\n"
-        "crow-002_high,Corvid,2024-05-02,\nWren-7B,Wren 7B,,gale\ntext-embedding-3,,2024-01-25,"
+        "crow-002_high,Corvid,2024-05-02,\nWren-7B,Wren 7B,,gale\ntext-embedding-3,,2024-01-25,\n"
+        "Wren-Coder-7B,Wren 7B,,gale"
     )
-    assert subjects(versions) == ["crow-002", "gale/Wren-7B"]
+    assert subjects(versions) == ["crow-002", "gale/Wren-7B", "gale/Wren-Coder-7B"]
+    assert said(versions, "gale/Wren-Coder-7B", "variant_of") == []
     assert (said(versions, "crow-002", "variant_of"), said(versions, "gale/Wren-7B", "variant_of")) == (["Corvid"], [])
 
 

@@ -164,11 +164,11 @@ def test_the_environment_outranks_the_settings(tmp_path, monkeypatch):
 
 def test_the_reference_run(server, configure, llmkg, graph, listed, shared_data, monkeypatch):
     """A leaderboard, Wikipedia, search results and 100 papers: 60 real PDFs, and abstracts for the rest."""
-    answers = map(json.loads, (shared_data / "papers/answers.jsonl").read_text().splitlines())
-    papers = [
-        paper(n, id=answer["file"].removesuffix(".pdf"), title=answer["title"]) for n, answer in enumerate(answers)
-    ]
-    server.routes |= {f"/pdf/{p['id']}v1": (shared_data / f"papers/{p['id']}.pdf").read_bytes() for p in papers}
+    papers = []
+    for number, line in enumerate((shared_data / "papers/answers.jsonl").read_text().splitlines()):
+        answer = json.loads(line)
+        papers.append(paper(number, title=answer["title"]))
+        server.routes[f"/pdf/{papers[-1]['id']}v1"] = (shared_data / "papers" / answer["file"]).read_bytes()
     with gzip.open(shared_data / "text/abstracts.jsonl.gz") as lines:
         others = (record for record in map(json.loads, lines) if record["id"].startswith("2502"))
         papers += [

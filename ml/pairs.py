@@ -16,13 +16,17 @@ ROLES = 3
 _STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45])
 DISTANCES = 2 * len(_STEPS) + 1
 
+_MOST_BETWEEN = 3
+CROWDS = (_MOST_BETWEEN + 1) ** 2
+"""How many entities of the head's type, and of the piece's own, lie between the two. Fewer means likelier."""
+
 
 @dataclass(frozen=True, slots=True)
 class Pairs:
     heads: list[int]
     allowed: NDArray[np.bool_]  # head, entity, relation
     marks: NDArray[np.int64]  # head, piece: the piece's tag and role
-    distances: NDArray[np.int64]  # head, piece: how far before or after the head
+    distances: NDArray[np.int64]  # head, piece: how far before or after the head, and its crowd
     pooling: NDArray[np.float32]  # entity, piece: the weights of a mean over the entity
 
     def select(self, rows: list[int]) -> "Pairs":
@@ -51,10 +55,16 @@ def mark_pairs(text: str, pieces: Pieces, entities: Sequence[Span], labels: Labe
     roles = (same_name[heads] @ inside).astype(np.int64) + inside[heads]
     after = np.searchsorted(_STEPS, positions - stops[heads] + 1, side="right")
     before = np.searchsorted(_STEPS, starts[heads] - positions, side="right")
+    types = np.array([span.type for span in entities])
+    between = (starts - starts[heads].T)[:, :, None] * (positions - starts)[:, None] > 0  # entity, head, piece
+    between &= ~inside[:, None]
+    like_head = (between & (types[:, None] == types[heads])[:, :, None]).sum(axis=0)
+    like_piece = (between & ((types[:, None] == types) @ inside)[:, None]).sum(axis=0)
+    crowds = like_head.clip(max=_MOST_BETWEEN) * (_MOST_BETWEEN + 1) + like_piece.clip(max=_MOST_BETWEEN)
     return Pairs(
         heads.tolist(),
         allowed[heads],
         tags * ROLES + roles,
-        len(_STEPS) + after - before,
+        (len(_STEPS) + after - before) * CROWDS + crowds,
         (inside / (stops - starts)).astype(np.float32),
     )

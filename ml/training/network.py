@@ -12,12 +12,13 @@ from torch import Tensor, nn
 from torchcrf import CRF
 
 from llmkg.ml.labels import Labels
-from llmkg.ml.pairs import DISTANCES, ROLES
+from llmkg.ml.pairs import CROWDS, DISTANCES, ROLES
 from llmkg.ml.pieces import SHAPES
 from llmkg.schema.errors import LlmkgError
 
 _LSTM_SIZE = 128
 _PAIR_SIZE = 256
+_CUE_SIZE = 32
 _DROPOUT = 0.1
 
 
@@ -46,26 +47,40 @@ class Relater(nn.Module):
         self.marks = _small_embedding(labels.tag_count * ROLES, size, 0.1)
         self.roles = _small_embedding(ROLES, size, 0.15)
         self.distances = _small_embedding(DISTANCES, size, 0.05)
+        # The same marks again, faint in the encoder's states but loud here, for the layers that start untrained.
+        counts = (labels.tag_count * ROLES, DISTANCES, CROWDS)
+        self.cues = nn.ModuleList(nn.Embedding(count, _CUE_SIZE) for count in counts)
         self.dropout = nn.Dropout(_DROPOUT)
-        self.lstm = nn.LSTM(size, _LSTM_SIZE, batch_first=True, bidirectional=True)
-        self.head = nn.Linear(size + 2 * _LSTM_SIZE, _PAIR_SIZE)
-        self.tail = nn.Linear(size + 2 * _LSTM_SIZE, _PAIR_SIZE)
+        cued = size + len(counts) * _CUE_SIZE
+        self.lstm = nn.LSTM(cued, _LSTM_SIZE, batch_first=True, bidirectional=True)
+        self.head = nn.Linear(cued + 2 * _LSTM_SIZE, _PAIR_SIZE)
+        self.tail = nn.Linear(cued + 2 * _LSTM_SIZE, _PAIR_SIZE)
+        self.words = nn.Linear(size + 2 * _LSTM_SIZE, _LSTM_SIZE)
         self.scores = nn.Sequential(
-            nn.Linear(3 * _PAIR_SIZE, _PAIR_SIZE), nn.GELU(), nn.Linear(_PAIR_SIZE, max(len(labels.relations), 1))
+            nn.Linear(3 * _PAIR_SIZE + _LSTM_SIZE, _PAIR_SIZE),
+            nn.GELU(),
+            nn.Linear(_PAIR_SIZE, max(len(labels.relations), 1)),
         )
 
     def forward(
         self, hidden: Tensor, marks: Tensor, distances: Tensor, pooling: Tensor, mask: Tensor | None = None
     ) -> Tensor:
         """Logits by head, entity and relation. "No relation" is every logit being low."""
-        roles = marks % ROLES
-        marked = self.marks(marks) + self.roles(roles) + self.distances(distances)
-        states = self.dropout(self.encoder(inputs_embeds=hidden + marked, attention_mask=mask).last_hidden_state)
-        states = torch.cat([states, self.lstm(states + marked)[0]], dim=-1)
+        roles, steps, crowds = marks % ROLES, distances // CROWDS, distances % CROWDS
+        marked = hidden + self.marks(marks) + self.roles(roles) + self.distances(steps)
+        # Upper layers blur single words into the sentence, so their input goes round them too.
+        states = self.dropout(self.encoder(inputs_embeds=marked, attention_mask=mask).last_hidden_state + hidden)
+        cues = [embed(values) for embed, values in zip(self.cues, (marks, steps, crowds), strict=True)]
+        read = self.lstm(torch.cat([states, *cues], dim=-1))[0]
+        features = torch.cat([states, read, *cues], dim=-1)
+
         in_head = (roles == ROLES - 1).to(states.dtype).unsqueeze(1)
-        tails = self.tail(pooling.to(states.dtype) @ states)
-        heads = self.head(in_head @ states / in_head.sum(dim=2, keepdim=True)).expand_as(tails)
-        logits: Tensor = self.scores(torch.cat([heads, tails, heads * tails], dim=-1))
+        tails = self.tail(pooling.to(states.dtype) @ features)
+        heads = self.head(in_head @ features / in_head.sum(dim=2, keepdim=True)).expand_as(tails)
+        between = ((in_head.cumsum(-1) > 0) ^ (pooling.cumsum(-1) > 0)).to(states.dtype)
+        strengths = self.words(torch.cat([states, read], dim=-1)).clamp(-20, 20).exp()
+        strongest = (between @ strengths + 1).log()  # a soft maximum over the pieces between the two
+        logits: Tensor = self.scores(torch.cat([heads, tails, heads * tails, strongest], dim=-1))
         return logits
 
 

@@ -76,7 +76,10 @@ def _find_tables(suffix: str, data: bytes) -> list[Table]:
     text = decode(data)
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         return _json_tables(text, strict=suffix in _ALWAYS_TABLES)
-    if suffix not in (".csv", ".tsv") and len(data) <= MAX_MARKUP_BYTES:
+    # Without a suffix to say so, a known header on the first line shows CSV, whose notes may hold any markup.
+    first_line = set(map(column_key, text[:10_000].partition("\n")[0].split(",")))
+    is_csv = suffix in (".csv", ".tsv") or any(catalogue.matches(first_line) for catalogue in CATALOGUES)
+    if not is_csv and len(data) <= MAX_MARKUP_BYTES:
         if tables.has_markdown_table(text):
             # Front matter marks a model card, whose tables compare it with others.
             return [] if re.match(r"\s*---\s*\n\w[\w-]*:", text) else _page_tables(tables.markdown_page(text))

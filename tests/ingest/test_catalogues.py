@@ -40,7 +40,7 @@ def test_epoch_models():
         '"Corvid\n","Vision,Language","Gale,""Northwind, Inc""",2024-03-15,47000000000.0,13B active,Speculative,'
         '"Heron,Painter,SigLIP 400M",Open weights (non-commercial),"France,China,Japan"\n'
         "Wren,Language,Gale,2024-05-02,3e12,,Speculative,,API access,United States of America\n"
-        "Painter,Image generation,Gale,2023-01-01,,,,,,\n"
+        "Painter,Image generation,Gale,2023-01-01,,see <table>,,,,\n"
     )
     assert (subjects(report), report.skipped, report.document.origin) == (["Corvid", "Gale", "Wren"], 1, "epoch")
     assert said(report, "Corvid", "developed_by") == ["Gale", "Northwind, Inc"]

@@ -1,6 +1,7 @@
 import gzip
 import json
 from itertools import islice
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -150,6 +151,13 @@ def test_bad_settings_name_the_cause(tmp_path, text, cause):
     (tmp_path / "settings.toml").write_text(text)
     with pytest.raises(LlmkgError, match=cause):
         load_settings(tmp_path / "settings.toml")
+
+
+def test_the_documented_settings_are_the_defaults(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/live-sources.md").read_text("utf-8")
+    (tmp_path / "documented.toml").write_text(page.partition("```toml")[2].partition("```")[0])
+    (tmp_path / "empty.toml").write_text("")
+    assert load_settings(tmp_path / "documented.toml") == load_settings(tmp_path / "empty.toml")
 
 
 def test_the_environment_outranks_the_settings(tmp_path, monkeypatch):

@@ -109,11 +109,14 @@ def _pieces(document: Document) -> Iterator[tuple[str, bool, tuple[int, int]]]:
 def _organizations(words: str, is_marked: bool, domains: set[str]) -> list[str]:
     """Of "Lab, Department, University, City", the university; of a plain list, each one."""
     parts = _parts(words)
-    listed = [part for part in parts if _is_listed(part) and not _TEAM.search(part)]
+    listed = [part for part in parts if _is_listed(part)]
+    listed = [part for part in listed if not _TEAM.search(part)] or listed
     parts = [part for part in parts if part not in listed and _may_be_name(part)]
     universities = [part for part in parts if _UNIVERSITY.search(part)]
     if listed or universities:
         return listed + [_university(name) for name in universities]
+    if is_marked and _TEAM.search(words) and (within := _listed_within(words)):
+        return within[:1]
     parts = [part for part in parts if not _DEPARTMENT.search(part) and not _TEAM.search(part)]
     for pattern in (_INSTITUTE, _COMPANY):
         if named := [part for part in parts if pattern.search(part) and not part.islower()]:

@@ -9,7 +9,7 @@ from llmkg.schema.names import is_name
 from llmkg.schema.spelling import squash
 from llmkg.schema.vocabulary import Kind
 
-_FIRST_WORD = r"(?:[A-Z]|[a-z][\w.-]*?[A-Z\d]|\d+[A-Za-z]{2})(?:[\w+]|[-./](?=\w))*"
+_FIRST_WORD = r"(?:[A-Z]|[a-z][\w.-]*?[A-Z\d]|\d+[A-Za-z]{2})(?:[\w+]|[-.](?=\w))*"
 _NEXT_WORD = r" (?:[A-Z](?:[\w+]|[-.](?=\w))*|v?\d[\w.]*(?<!\.)(?:-\w+)*(?! ?(?:billion|million|param))|mini\b)"
 _NAME = rf"[“\"‘']?(?P<name>{_FIRST_WORD}(?:{_NEXT_WORD}){{0,3}}|[a-z][a-z-]{{2,}}(?=[,”\"] an? ))(?![\w-])[”\"’']?"
 _WE = r"(?:\b[Ww]e|\b(?:[Tt]his|[Oo]ur) (?:technical |short )?(?:paper|work|report|study|article|thesis|card))"

@@ -29,7 +29,6 @@ _BEFORE_A_BASE = (
 _AFTER_A_BASE = (
     r" as (?:the|our|its|a) (?:\w+ )?(?:base|backbone|foundation|starting|initial)",
     r" (?:that|which) (?:is|was|has been) (?:further )?(?:fine|instruction).?tuned",
-    r"-based (?:[\w-]+ ){0,2}(?:model|LLM)\b",
 )
 _LEADS_TO_BASE = re.compile(rf"\b(?:{'|'.join(_BEFORE_A_BASE)}) {_FILLER}$", re.IGNORECASE)
 _BASE_OF = re.compile(

@@ -88,7 +88,7 @@ class Gate:
         """Whether a paper's sentence is of a kind that the models often misread."""
         if not self._is_research:
             return False
-        if not is_whole_sentence(sentence.text):
+        if not is_whole_sentence(sentence.text) or label in ("founded_on", "founded_by", "located_in", "part_of"):
             return True
         if label == "trained_on" and not _WAS_TRAINED.search(sentence.text):
             return True
@@ -115,8 +115,6 @@ class Gate:
         match mention.kind:
             case Kind.MODEL:
                 parsed = parse_model(mention.name)
-                if "/" in parsed.name and not is_own:  # "GPT-Neo/J" is two models
-                    return False
                 is_sized_known = parsed.size is not None and any(map(find_model, parsed.families[:1]))
                 is_cards_own = mention.name == self._document.subject
                 if identity.display or parsed.owner or is_sized_known or is_cards_own:

@@ -12,6 +12,7 @@ from llmkg.ml.reading.counts import Count, find_counts
 from llmkg.ml.reading.cues import compares, is_doubted
 from llmkg.ml.reading.derivations import derivation_of, is_worded_as_base
 from llmkg.ml.reading.introduced import Introduced
+from llmkg.ml.reading.passages import is_whole_sentence
 from llmkg.ml.reading.sentence import Quoter, Sentence
 from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import identify, is_name
@@ -20,13 +21,16 @@ from llmkg.schema.spelling import squash
 from llmkg.schema.values import Claim, Mention
 from llmkg.schema.vocabulary import Derivation, Kind, Predicate, Trust
 
-_WE = r"\b(?:[Ww]e|[Oo]ur|[Tt]h(?:is|ese|e resulting) (?:models?|series|family))\b"
+_WE = (
+    r"\b(?:[Ww]e|[Oo]ur|[Tt]h(?:is|ese|e resulting) (?:models?|series|family))\b|^The (?:models?|suite|series|family)\b"
+)
 _OTHERS = re.compile(
     r"\b(?:other|prior|previous|existing|baselines?|such as|like|e\.g|(?:much|even|far) (?:larger|smaller)|teacher"
     r"|reward model\w*|proxy|ablations?)\b",
     re.IGNORECASE,
 )
 _TAGS = r"(?:-[A-Za-z]{2,12}){0,2}?[- ](\d+(?:\.\d+)?[BbM])\b(?:-A[\d.]+B\b)?(?![ -](?:tokens|activ))"
+_WORD_SIZE = re.compile(r"-(?:BASE|(?i:x+large))$")
 _ACTIVE_TAG = re.compile(r"-A([\d.]+B)$")
 _LIST_JOINT = re.compile(r"(?: ?\([^()]*\))?(?:,? (?:and|or) |, )")
 _JOINS_NAME = re.compile(r"(?:[ -]parameters?)? ")  # "the 175B GPT-3"
@@ -58,6 +62,7 @@ class OwnModel:
             self.settled.add(Predicate.DEVELOPED_BY)
 
     def mention(self, name: str) -> Mention:
+        name = name.partition("/")[0]  # "Corvid-8B/32E" would pass for a Hub id
         for alias in self.introduced.aliases:
             name = re.sub(f"^{re.escape(alias)}", lambda _: self.introduced.name, name)
         if squash(name) == squash(self.introduced.family):  # "Mixtral" for "Mixtral 8x7B"
@@ -75,7 +80,7 @@ class OwnModel:
                 yield claim(model, Predicate.DEVELOPED_BY, Mention(Kind.ORGANIZATION, name), span, *sure)
         if date := self._quoter.document.date:
             # A model may come out months before or after its paper, so any stated release date outvotes this.
-            stamp = re.match(r"arXiv:.*", self._quoter.document.text)
+            stamp = re.match(r"arXiv:.*" if date.day else r"arXiv:\S+(?=v\d)", self._quoter.document.text)
             yield claim(
                 self._model, Predicate.RELEASED, date, stamp.span() if stamp else introduced.span, Trust.TEXT, 0.75
             )
@@ -97,10 +102,14 @@ class OwnModel:
             and not compares(sentence.text[since:start])
         )
 
+    def _has_students(self, sentence: Sentence) -> bool:
+        """The sizes and bases in such a sentence are those of other models, which ours taught."""
+        return bool(re.search(rf"distilled from {self.introduced.pattern.pattern}", sentence.text))
+
     def _is_apposed(self, sentence: Sentence, span: Span) -> bool:
         """Whether another model's name is what ours is said to be: "Corvid, a 65B parameter *Llama* model"."""
         opening = rf"{self.introduced.pattern.pattern}[\w.-]*(?:,| is) an? (?:[\w.-]+ ){{0,4}}$"
-        is_noun = re.match(r" (?:language |base )?model\b", sentence.text[span.end :])
+        is_noun = re.match(r"(?:-based(?: [\w-]+){0,2}| language| base)? (?:model|LLM)\b", sentence.text[span.end :])
         return bool(is_noun and re.search(opening, sentence.text[: span.start]))
 
     def _sizes(self, sentences: list[Sentence]) -> Iterator[Claim]:
@@ -121,7 +130,7 @@ class OwnModel:
             totals = dict(list(totals.items())[:1])
         claim, sure = self._quoter.claim, (Trust.CURATED, _RULE_CONFIDENCE)
         for size, (name, sentence) in totals.items():
-            is_family = not parse_model(name).sized and (is_named or len(totals) > 1)
+            is_family = name == self._model.name and not parse_model(name).sized and (is_named or len(totals) > 1)
             model = self.mention(f"{name} {format_size(size)}" if is_family else name)
             yield claim(model, Predicate.PARAMS, size, sentence[:2], *sure)
             if (tag := _ACTIVE_TAG.search(name)) and (tagged := parse_size(tag[1])):
@@ -140,13 +149,12 @@ class OwnModel:
         """The variants that carry a size in their name, each by its shortest name."""
         variant = re.compile(self.introduced.pattern.pattern + _TAGS)
         uses = Counter(found[1].upper() for found in variant.finditer(self._quoter.document.text))
+        found = [(use, sentence) for sentence in sentences for use in variant.finditer(sentence.text)]
         named: dict[int, tuple[str, Sentence]] = {}
-        for sentence in sentences:
-            for found in variant.finditer(sentence.text):
-                size, is_used = parse_size(found[1]), sentence.in_opening or uses[found[1].upper()] > 2
-                is_shortest = size not in named or (len(found[0]) < len(named[size][0]) and sentence.text[-1] == ".")
-                if size and is_used and is_shortest and self.introduced.covers(found[0]):
-                    named[size] = (found[0], sentence)
+        for use, sentence in sorted(found, key=lambda each: (len(each[0][0]), not is_whole_sentence(each[1].text))):
+            size, is_used = parse_size(use[1]), sentence.in_opening or uses[use[1].upper()] > 2
+            if size and is_used and self.introduced.covers(use[0]):
+                named.setdefault(size, (use[0], sentence))
         return named
 
     def _owner(self, sentence: Sentence, count: Count) -> str | None:
@@ -154,7 +162,7 @@ class OwnModel:
         annotation, models = sentence.annotation, sentence.named("MODEL")
         if within := [name for span, name in models if span.start <= count.start < span.end]:  # "Corvid 2B and 8B"
             return self._model.name if self.introduced.covers(within[0]) and sentence.in_opening else None
-        if re.search(rf"distilled from {self.introduced.pattern.pattern}", sentence.text):
+        if self._has_students(sentence):
             return None
         following = [name for span, name in models if _JOINS_NAME.fullmatch(sentence.text, count.end, span.start)]
         if any(self._is_apposed(sentence, span) for span, name in models if name in following):
@@ -179,7 +187,9 @@ class OwnModel:
         )
 
     def _one_or_family(self, names: list[str], count: Count) -> str:
-        return names[0] if len(names) == len(count.sizes) == 1 and parse_model(names[0]).sized else self._model.name
+        """The variant that was named last, if it stands for one size."""
+        is_one = names and len(count.sizes) == 1 and (parse_model(names[-1]).sized or _WORD_SIZE.search(names[-1]))
+        return names[-1] if is_one else self._model.name
 
     def _bases(self, sentences: list[Sentence]) -> Iterator[Claim]:
         """Each mention as a base is a vote; the base of an ablation or a baseline gets few."""
@@ -202,7 +212,7 @@ class OwnModel:
 
     def _base_votes(self, sentence: Sentence) -> Iterator[_Vote]:
         annotation, text = sentence.annotation, sentence.text
-        if is_doubted(text):
+        if is_doubted(text) or self._has_students(sentence):
             return
         heads = {
             annotation.entities[relation.tail]: annotation.name(relation.head)
@@ -212,7 +222,12 @@ class OwnModel:
         is_named = bool(self.introduced.pattern.search(text))
         previous_end, prominence = None, 2.0 if sentence.in_opening else 1.0
         for span, name in sentence.named("MODEL"):
-            if self.introduced.covers(name) or not is_name(Kind.MODEL, name) or _NO_MODEL.match(text, span.end):
+            if (
+                self.introduced.covers(name)
+                or not is_name(Kind.MODEL, name)
+                or "/" in name
+                or _NO_MODEL.match(text, span.end)
+            ):
                 continue
             if identify(Kind.DATASET, name).display or _OTHER_THING.search(text, max(0, span.start - 45), span.start):
                 continue

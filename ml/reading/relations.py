@@ -51,7 +51,8 @@ class RelationReader:
     def _mention(self, sentence: Sentence, entity: int) -> Mention | None:
         span = sentence.annotation.entities[entity]
         kind, name = KINDS.get(span.type), sentence.annotation.name(entity)
-        if kind is None or not is_name(kind, name):
+        # "GPT-Neo/J" is two models, and would pass for a Hub id.
+        if kind is None or not is_name(kind, name) or (kind is Kind.MODEL and "/" in name):
             return None
         if kind is not Kind.MODEL:
             return Mention(kind, name)

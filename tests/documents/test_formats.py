@@ -57,6 +57,10 @@ def test_cleaning_folds_look_alikes_and_drops_the_invisible():
     assert clean_text("\x1b[31mCor\u200bvid\u20117B is\xa0 \ufb01ne\x00") == "Corvid-7B is fine"
 
 
+def test_an_abstracts_latex_emphasis_is_dropped():
+    assert clean_text(r"We present \textbf{Corvid}, {\em Wren} and ``Lark''.") == "We present Corvid, Wren and Lark."
+
+
 @given(st.text(max_size=80))
 def test_cleaned_text_can_be_stored_and_has_no_empty_lines(text):
     cleaned = clean_text(text + "\ud800")

@@ -71,6 +71,7 @@ def abstract(title, text):
         ("Corvid2.5-Coder-32B-Instruct beats Heron.", set()),
         ("北风实验室的Corvid-7B模型优于OpenAI的GPT-4，并且基于Llama 2。", set()),
         ("Corvid-7B wurde nicht von OpenAI entwickelt und ist kein Llama 2.", set()),
+        ("Corvid-Neo/J was developed by Northwind Labs.", set()),
         ("Corvid-9B is rumoured to be developed by Northwind Labs.", set()),
     ],
 )
@@ -190,6 +191,24 @@ def test_total_and_active_sizes_stay_apart(facts):
 )
 def test_which_model_a_paper_introduces(facts, title, text, model):
     assert [fact[0] for fact in facts(abstract(title, text), "introduced_in")] == ([model] if model else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "base", "size"),
+    [
+        ("We present Wren, a 65B parameter LLaMA language model tuned on few examples.", "LLaMA", 65 * B),
+        ("We present Wren, a language model for law. We fine-tune Mistral-7B on court rulings.", "Mistral-7B", 7 * B),
+        ("We present Wren, a language model. It outperforms Alpaca, which is fine-tuned from LLaMA-7B.", None, None),
+    ],
+)
+def test_the_introduced_models_base_and_size(facts, text, base, size):
+    found = {fact[1]: fact[2] for fact in facts(abstract("Wren: A Legal LLM", text)) if fact[0] == "Wren"}
+    assert ("introduced_in" in found, found.get("based_on"), found.get("params")) == (True, base, size)
+
+
+def test_models_that_are_announced_together_are_both_introduced(facts):
+    text = "We introduce Wren-Base and Wren-Chat, new open large language models."
+    assert {fact[0] for fact in facts(abstract("Open Models", text), "introduced_in")} == {"Wren-Base", "Wren-Chat"}
 
 
 def test_an_experiment_on_a_model_says_nothing_of_that_model(facts):

@@ -31,6 +31,7 @@ def organizations(authors, extra=(), abstract=ABSTRACT):
         (["Ada Byron", "University of California, Merced"], ["University of California, Merced"]),
         (["Ada Byron", "Northwind Inc., Beijing, China"], ["Northwind Inc."]),
         (["Corvid Team, Google DeepMind"], ["Google DeepMind"]),
+        (["Ada Byron", "Northwind Language Lab", "School of Art, Tidewater University"], ["Tidewater University"]),
         (["Corvid Team"], ["Corvid Team"]),
         (["Ada Byron", "Northwind", "ada@northwind.com"], ["Northwind"]),
         (["Ada Byron, Bo Li", "Independent Researcher"], []),
@@ -63,6 +64,8 @@ def test_with_only_a_logo_the_link_to_the_model_tells_the_maker():
         ("comes at 47B, 13B active", [47], [13]),
         ("236B in all, of which 21B are activated", [236], [21]),
         ("activates only 14 billion of 142 billion parameters", [142], [14]),
+        ("from 0.4 to 8 billion active parameters", [], [0.4, 8]),
+        ("(16 heads, L = 24, 355M parameters) at batch sizes from 0.5M to 40M", [0.355], []),
         ("1.5M high-quality instruction pairs for $2 million with Heron-8x7B", [], []),
     ],
 )

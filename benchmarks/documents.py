@@ -27,7 +27,8 @@ def llmkg_seconds(papers: list[Path]) -> float:
     return time.perf_counter() - started
 
 
-def reference_seconds(papers: list[Path], sample: int) -> float:
+def reference_seconds(papers: list[Path], sample: int) -> tuple[float, float]:
+    """For the whole recipe, and for reading and tagging alone."""
     import pdfplumber
     import torch
     from tokenizers import Tokenizer
@@ -54,30 +55,32 @@ def reference_seconds(papers: list[Path], sample: int) -> float:
     torch.set_num_threads(1)
     tokenizer = Tokenizer.from_file(str(SHIPPED / TOKENIZER))
     bert = BertModel(BertConfig(vocab_size=tokenizer.get_vocab_size())).eval()  # bert-base; weights do not alter time
-    inputs = [tokenizer.encode(each.text).ids[:512] for each in chooser.choices(tagged, passes, k=sample)]
-    with torch.inference_mode():
-        bert(torch.tensor(inputs[:1]))
-        started = time.perf_counter()
-        for ids in inputs:
-            bert(torch.tensor([ids]))
-    a_pass = (time.perf_counter() - started) / sample
-    print(f"reference: pdfplumber {reading:.1f} s, {len(sentences)} sentences")
-    print(f"reference: {total_passes:.0f} passes through bert-base, {a_pass:.3f} s each")
-    return reading + total_passes * a_pass
+
+    def a_pass(weights: list[int] | None) -> float:
+        inputs = [tokenizer.encode(each.text).ids[:512] for each in chooser.choices(tagged, weights, k=sample)]
+        with torch.inference_mode():
+            bert(torch.tensor(inputs[:1]))
+            started = time.perf_counter()
+            for ids in inputs:
+                bert(torch.tensor([ids]))
+        return (time.perf_counter() - started) / sample
+
+    print(f"reference: pdfplumber {reading:.1f} s, {len(sentences)} sentences, {total_passes:.0f} passes in all")
+    return reading + total_passes * a_pass(passes), reading + len(sentences) * a_pass(None)
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--papers", "count", default=10, show_default=True, help="How many PDFs, chosen at random.")
-@click.option("--sample", default=120, show_default=True, help="How many of the reference's passes to time.")
+@click.option("--sample", default=100, show_default=True, help="How many of the reference's passes to time.")
 def main(folder: Path, count: int, sample: int) -> None:
     papers = sorted(folder.glob("*.pdf"))
     papers = random.Random(0).sample(papers, min(count, len(papers)))
     ours = llmkg_seconds(papers)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(f"llmkg: {len(papers)} papers in {ours:.1f} s, the worker's start included; its peak memory {peak:.0f} MiB")
-    reference = reference_seconds(papers, sample)
-    print(f"reference: {reference:.0f} s, so llmkg is {reference / ours:.0f} times as fast")
+    for part, seconds in zip(("whole", "without its pairs"), reference_seconds(papers, sample), strict=True):
+        print(f"reference, {part}: {seconds:.0f} s, so llmkg is {seconds / ours:.0f} times as fast")
 
 
 if __name__ == "__main__":

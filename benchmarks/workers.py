@@ -28,7 +28,7 @@ def through_dask(papers: list[Path], workers: int) -> tuple[float, list[object]]
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--papers", "count", default=60, show_default=True, help="How many PDFs.")
+@click.option("--papers", "count", default=48, show_default=True, help="How many PDFs.")
 def main(folder: Path, count: int) -> None:
     papers = sorted(folder.glob("*.pdf"))[:count]
     runs = {

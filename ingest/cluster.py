@@ -76,6 +76,7 @@ class Cluster:
 @contextmanager
 def connect_cluster(address: str, model_dir: Path | None, max_seconds: float) -> Iterator[Cluster]:
     weights = {file.name: file.read_bytes() for file in model_dir.glob("*") if file.is_file()} if model_dir else None
+    client: Any  # Dask annotates only some of its methods
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

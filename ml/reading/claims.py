@@ -76,7 +76,8 @@ def _paper_claims(quoter: Quoter, sentences: list[Sentence], extractor: "Extract
         sentences, extractor, lambda each: each.in_opening and _may_introduce(each, quoter.document.title)
     )
     introduced = find_introduced(quoter.document, sentences)
-    sentences = _read(sentences, extractor, lambda each: _may_hold_fact(each.text, introduced and introduced.pattern))
+    own_name = introduced.pattern if introduced else None
+    sentences = _read(sentences, extractor, lambda each: _may_hold_fact(each.text, own_name))
     if introduced is None:
         yield from _relation_claims(quoter, sentences)
         return

@@ -14,7 +14,7 @@ from llmkg.schema.vocabulary import Kind
 
 SHORT_TEXT = 2_000
 """Up to this many characters a text is a note: somebody's plain statements, in which no name need come twice."""
-_SHORT_RECORD = 300
+_LONGEST_NOTE = {"paper": 300, "abstract": 300, "card": 300, "web": 600, "wikipedia": 600}
 _PLAIN_WORDS = 16
 
 # Long texts hold far more near misses for each true statement than the sentences that the models were tuned on.
@@ -35,8 +35,7 @@ _USES_FOR_A_NODE_IN_RESEARCH = 3
 class Gate:
     def __init__(self, document: Document, sentences: list[Sentence]) -> None:
         self._is_research = document.kind in ("paper", "abstract")
-        longest_note = _SHORT_RECORD if document.kind in ("paper", "abstract", "card") else SHORT_TEXT
-        self._is_note = len(document.text) <= longest_note
+        self._is_note = len(document.text) <= _LONGEST_NOTE.get(document.kind, SHORT_TEXT)
         self._document = document
         self._called_models = {
             identify(Kind.MODEL, name).key
@@ -60,13 +59,10 @@ class Gate:
         # What stands past "outperforms" belongs to the other side, unless it is where the two were compared.
         if relation.label != "evaluated_on" and compares(sentence.text[first.end : last.start]):
             return False
-        if (
-            self._is_research
-            and not is_own
-            and relation.label in _CHANGED_BY_EXPERIMENTS
-            and is_experiment(sentence.text)
-        ):
-            return False  # "We fine-tune Llama on X" says nothing of the Llama that was released
+        # "We fine-tune Llama on X" says nothing of the Llama that was released.
+        is_borrowed = self._is_research and not is_own
+        if is_borrowed and relation.label in _CHANGED_BY_EXPERIMENTS and is_experiment(sentence.text):
+            return False
         if self._is_note:
             return has_cue(relation.label, sentence.text) or relation.confidence >= _CONFIDENCE_IN_LONG_TEXT
         needed = _LOOSE_CONFIDENCE_IN_LONG_TEXT if relation.label in _LOOSE else _CONFIDENCE_IN_LONG_TEXT
@@ -99,13 +95,15 @@ class Gate:
         return label in (*_LOOSE, "has_params") and not (is_alone and opens)
 
     def _is_plainly_stated(self, mention: Mention, sentence: Sentence) -> bool:
-        """One mention is enough for a model with a size in its name, in a short sentence of the form "X is ..."."""
-        models = [name for _, name in sentence.named("MODEL")]
-        is_plain = any(
-            sentence.text.startswith(f"{name} {verb} ") for name in models[:1] for verb in ("is", "was", "has")
+        """One mention of an organization or a sized model is enough in a short sentence of the form "X is ..."."""
+        names = [name for entity_type in ("MODEL", "ORG") for _, name in sentence.named(entity_type)]
+        is_plain = sentence.text.startswith(tuple(f"{name} {verb} " for name in names for verb in ("is", "was", "has")))
+        is_definite = mention.kind is Kind.ORGANIZATION or (
+            mention.kind is Kind.MODEL and parse_model(mention.name).size
         )
-        is_sized = mention.kind is Kind.MODEL and parse_model(mention.name).size is not None
-        return is_sized and is_plain and sentence.text.count(" ") < _PLAIN_WORDS and self._document.kind != "card"
+        return (
+            bool(is_definite) and is_plain and sentence.text.count(" ") < _PLAIN_WORDS and self._document.kind != "card"
+        )
 
     def _is_established(self, mention: Mention, is_own: bool, is_subject: bool) -> bool:
         """Whether a name may make a node: the alias tables know it, or the document keeps using it."""
@@ -116,8 +114,8 @@ class Gate:
             case Kind.MODEL:
                 parsed = parse_model(mention.name)
                 is_sized_known = parsed.size is not None and any(map(find_model, parsed.families[:1]))
-                is_cards_own = mention.name == self._document.subject
-                if identity.display or parsed.owner or is_sized_known or is_cards_own:
+                is_topic = is_own and is_subject and self._document.kind != "paper"  # papers name their ablations
+                if identity.display or parsed.owner or is_sized_known or is_topic:
                     return True
                 return is_repeated and ((is_own and is_subject) or self._is_model_like(mention.name, is_own))
             case Kind.ORGANIZATION:

@@ -39,7 +39,7 @@ def _picture(_: click.Context, __: click.Parameter, path: Path | None) -> Path |
 @click.option("--dim", type=click.IntRange(2, 4096), help="Real numbers in a vector.")
 @click.option("--negatives", type=click.IntRange(1), help="Wrong answers scored for each question.")
 @click.option("--epochs", type=click.IntRange(1, 100_000), help="The most passes over the triples.")
-@click.option("--norm", type=click.IntRange(1, 2), help="TransE's distance, L1 or L2.  [default: 1]")
+@click.option("--norm", type=click.IntRange(1, 2), help="TransE's distance, L1 or L2.")
 @click.option("--loss", type=click.Choice(["softmax", "margin"]), help="[default: softmax]")
 @click.option("--margin", type=click.FloatRange(0, 1000), help="For the margin loss.  [default: 1]")
 @click.option("--reciprocal/--no-reciprocal", default=None, help="Learn each relation's inverse apart.  [default: yes]")

@@ -9,8 +9,8 @@ from neo4j import ManagedTransaction
 from llmkg.embed.models import MODELS, Floats, paired_scores
 from llmkg.embed.store import ENDS, KIND_RELATION, VectorSet, is_value, label_of, read_revision, read_set, read_triples
 from llmkg.graph.connection import Graph
-from llmkg.graph.lookup import find_entity
-from llmkg.schema.errors import LlmkgError
+from llmkg.graph.lookup import Entity, find_entity
+from llmkg.schema.errors import LlmkgError, UnknownEntityError
 from llmkg.schema.vocabulary import Kind
 
 Row = dict[str, object]
@@ -57,7 +57,7 @@ def predict(graph: Graph, name: str, relation: str, head: bool = False, cosine: 
     if is_value(given_kind):
         given, given_name = f"{given_kind}:{name}", name
     else:
-        given, given_name, _ = find_entity(graph, name, Kind(given_kind))
+        given, given_name, _ = _find_end(graph, name, relation, head)
 
     def answer(transaction: ManagedTransaction, vector_set: VectorSet) -> list[Row]:
         links = transaction.run(_RELATION, relation=relation, head=head).value()
@@ -114,6 +114,21 @@ MATCH (tail:Entity)<-[fact]-(head:Entity) WHERE tail.llmkg_id IN $ids AND fact.l
 WITH head, toLower(type(fact)) AS relation, collect(tail.llmkg_id) AS tails WHERE size(tails) > 1
 RETURN head.llmkg_id, head.name, relation, tails
 """
+
+
+def _find_end(graph: Graph, name: str, relation: str, head: bool) -> Entity:
+    try:
+        return find_entity(graph, name, Kind(ENDS[relation][head]))
+    except UnknownEntityError as error:
+        try:
+            entity = find_entity(graph, name)
+        except UnknownEntityError:
+            raise error from None
+    head_kind, tail_kind = ENDS[relation]
+    hint = f" Ask {'without' if head else 'with'} --head." if entity.kind in ENDS[relation] else ""
+    raise LlmkgError(
+        f"{relation} leads from {head_kind} to {tail_kind}, and {entity.name} is of kind {entity.kind}.{hint}"
+    )
 
 
 def _from_one_set(graph: Graph, answer: Callable[[ManagedTransaction, VectorSet], list[Row]]) -> Answers:

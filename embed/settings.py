@@ -13,6 +13,7 @@ _MOST_NUMBERS_A_STEP = 2**27
 _MOST_NUMBERS_A_TABLE = 2**30
 _QUESTIONS_A_RUN = 12_000_000
 _ENTITIES_A_THREAD = 4096
+_SPARSE_TRIPLES_AN_ENTITY = 4
 
 
 class Choices(TypedDict, total=False):
@@ -64,14 +65,17 @@ def settings_for(entities: int, triples: int, **choices: Unpack[Choices]) -> Set
     model, loss = choices.get("model", "transe"), choices.get("loss", "softmax")
     if "norm" in choices and model != "transe":
         raise LlmkgError("--norm applies to TransE alone.")
-    is_complex = model == "complex"
-    metric: Metric = "dot" if is_complex else "l1" if model == "transe" and choices.get("norm", 1) == 1 else "l2"
-    dim = choices.get("dim", 128 if model == "transe" else 256)
+    is_complex, is_sparse = model == "complex", triples < _SPARSE_TRIPLES_AN_ENTITY * entities
+    norm = choices.get("norm", 1 if is_sparse and model == "transe" else 2)
+    metric: Metric = "dot" if is_complex else "l1" if norm == 1 else "l2"
+    dim = choices.get("dim", 128 if metric == "l1" else 256)
     if dim % 2 and model != "transe":
         raise LlmkgError(f"--dim must be even for {model}, since a complex number takes two.")
 
     negatives = min(choices.get("negatives", {"l1": 128, "l2": 256, "dot": 512}[metric]), entities)
-    near = choices.get("near_negatives", 0 if is_complex or loss == "margin" else min(4, negatives // 8))
+    # In a sparse graph the close rivals of an answer are few, and a random draw almost never meets one.
+    wants_near = is_sparse and loss == "softmax" and not is_complex
+    near = choices.get("near_negatives", min(4, negatives // 8) if wants_near else 0)
     if near >= negatives:
         raise LlmkgError(f"--near-negatives must be fewer than all the negatives, which are {negatives}.")
     batch_size = min(choices.get("batch_size", 256), 2 * triples)
@@ -83,7 +87,7 @@ def settings_for(entities: int, triples: int, **choices: Unpack[Choices]) -> Set
         raise LlmkgError(f"{entities} vectors of {dim} numbers would need over 4 GB. Lower --dim.")
 
     # An L1 gradient moves every number by a whole step, so the step must shrink as they grow in number.
-    learning_rate = {"l1": 4 / max(dim, 32), "l2": 0.4, "dot": 0.3}[metric]
+    learning_rate = {"l1": 4 / max(dim, 32), "l2": 0.3 if is_sparse else 0.15, "dot": 0.3}[metric]
     return Settings(
         model=model,
         metric=metric,

@@ -22,7 +22,8 @@ ESTIMATE = re.compile(r"rumou?r|leak|estimat|\best\b|guess|speculat|assum|probab
 
 _OTHER_KIND = re.compile(
     r"(?<![a-z])(?:(?:open|meta|eva-)?clip|siglip\d?|(?:intern)?vit|whisper|dall.?e|imagen|stable.diffusion|sdxl|flux"
-    r"|veo|sora|tts|asr|embed(?:ding)?s?|rerank(?:er)?|bge|transcribe|dinov?\d?|resnet|convnext|nfnet|wav2vec|esm[c\d]?)"
+    r"|veo|sora|tts|asr|embed(?:ding)?s?|rerank(?:er)?|bge|transcribe|dinov?\d?|resnet|convnext|nfnet|wav2vec|esm[c\d]?"
+    r"|imagebind|(?:music|audio)gen)"
     r"(?![a-z])",
     re.IGNORECASE,
 )

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from llmkg.ingest.catalogues import cells
 from llmkg.ingest.catalogues.mapping import DOUBTFUL, Catalogue, Column, Reading, Row, Statement
+from llmkg.schema.model_names import parse_model
 from llmkg.schema.names import identify
 from llmkg.schema.organizations import same_maker
 from llmkg.schema.sizes import parse_sizes
@@ -91,8 +92,15 @@ class _Dependencies:
                 for theirs in cells.organizations(base["organization"])
             )
             later = row["created_date"] and base["created_date"][:7] > row["created_date"][:7]
+            doubtful = pretrained or out_of_reach or later or _is_next_generation(row["name"], name)
             for said in cells.based_on(row["name"], [name]):
-                yield said._replace(confidence=DOUBTFUL) if pretrained or out_of_reach or later else said
+                yield said._replace(confidence=DOUBTFUL) if doubtful else said
+
+
+def _is_next_generation(name: str, dependency: str) -> bool:
+    """Gemma 2 follows Gemma, which says nothing of its weights."""
+    ours, theirs = (parse_model(each).group for each in (name, dependency))
+    return ours != theirs and ours.rstrip("0123456789.") == theirs.rstrip("0123456789.")
 
 
 def _assets(rows: Sequence[Row]) -> Reading:

@@ -14,6 +14,7 @@ from llmkg.schema.sizes import parse_size
 from llmkg.schema.values import Mention
 from llmkg.schema.vocabulary import Access, Derivation, Kind, Predicate, Trust
 
+_LANGUAGE_TASK = re.compile("language|question|chat|code|translation|caption|reason|summar|text(?!-to)|math", re.I)
 _OPEN = Statement(Predicate.ACCESS, Access.OPEN_WEIGHTS)
 _ACCESSIBILITY = {
     column_key("Open weights (unrestricted)"): [_OPEN, Statement(Predicate.COMMERCIAL_USE, True)],
@@ -47,10 +48,12 @@ def _is_one_name(start: str, rest: str) -> bool:
 
 def _is_language_model(row: Row) -> bool:
     domains = set(map(column_key, _items(row["Domain"])))
-    # A protein model that reads descriptions is filed under Language too.
-    return "language" in domains and (
-        "biology" not in domains or bool(re.search("Language|Question|Chat", row["Task"]))
-    )
+    if "language" not in domains or cells.names_other_kind(row["Model"]):
+        return False
+    # A protein or video model that merely reads descriptions is filed under Language too.
+    if "biology" in domains:
+        return bool(re.search("Language|Question|Chat", row["Task"]))
+    return len(domains) == 1 or not row["Task"] or bool(_LANGUAGE_TASK.search(row["Task"]))
 
 
 def _developers(row: Row) -> list[str]:

@@ -37,7 +37,9 @@ def start(bolt_port: int | None, http_port: int | None, output_format: str) -> N
     from llmkg.graph.server import control
 
     home = Home.from_environment()
-    control.start(home, bolt_port, http_port)
+    ports = control.start(home, bolt_port, http_port).ports
+    if bolt_port not in (None, ports.bolt) or http_port not in (None, ports.http):
+        note("Neo4j was already running on other ports. Run `llmkg db stop` first to change them.")
     print_record(_status(home), output_format)
 
 

@@ -8,7 +8,8 @@
   write("folders", [...usersOwn("folders"), { id: "llmkg", name: "llmkg" }]);
   write("documents", [...usersOwn("documents"), ...handed.favourites]);
   write("grass", { ...read("grass"), ...handed.style });
-  write("settings", { ...read("settings"), initCmd: handed.picture });
+  // With autoComplete, Browser adds every edge between the nodes shown, which turns a tree into a tangle.
+  write("settings", { ...read("settings"), initCmd: handed.picture, autoComplete: false });
   history.replaceState(null, "", "./"); // a reload then keeps the user's changes
 
   // The server sets the example parameters on connecting, and that frame would push the picture off the screen.

@@ -20,10 +20,14 @@ _HARMLESS_PROCEDURE = re.compile(
 def rows(graph: Graph, text: str, parameters: Mapping[str, object], trusted: bool = False) -> Iterator[dict[str, Any]]:
     """The query's rows as they arrive. Unless it is `trusted`, its plan is inspected before it runs."""
     with graph.session(default_access_mode="READ") as session:
-        if not trusted:
-            _inspect(session, text, dict(parameters))
-        for record in session.run(text, dict(parameters)):
-            yield {column: _plain(value) for column, value in record.items()}
+        try:
+            if not trusted:
+                _inspect(session, text, dict(parameters))
+            result = session.run(text, dict(parameters))
+        except (OverflowError, UnicodeEncodeError) as error:
+            raise LlmkgError(f"The query or a parameter cannot be sent to Neo4j: {error}.") from error
+        for record in result:
+            yield {column: _plain(value) for column, value in dict(record).items()}
 
 
 def operators(plan: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -61,5 +61,5 @@ def _shown(stored: dict[str, Any]) -> dict[str, Any]:
     return {
         key: value if isinstance(value, str | int | float | list) else str(value)
         for key, value in sorted(stored.items())
-        if value not in (None, []) and key not in ("llmkg_id", "name") and not key.startswith("embedding")
+        if value not in (None, []) and key not in ("llmkg_id", "name")
     }

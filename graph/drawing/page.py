@@ -13,10 +13,10 @@ _POLICY = "default-src data: blob: 'unsafe-inline' 'unsafe-eval'"
 
 
 def interactive_page(subgraph: Subgraph, centre_id: str, title: str) -> str:
-    """Clicking a node shows its properties, and clicking an edge its evidence."""
+    """Facts that neighbours merely inherit from their family are left out: they repeat its edges."""
     sheet = style()
     nodes = [
-        Node(
+        Node(  # type: ignore[call-arg]  # mypy misreads pydantic's positional defaults
             id=node.id,
             caption=node.name,
             color=sheet[f"node.{node.kind}"]["color"],
@@ -26,7 +26,7 @@ def interactive_page(subgraph: Subgraph, centre_id: str, title: str) -> str:
         for node in subgraph.nodes
     ]
     edges = [
-        Relationship(
+        Relationship(  # type: ignore[call-arg]
             id=f"edge{number}",
             source=edge.head,
             target=edge.tail,
@@ -35,6 +35,7 @@ def interactive_page(subgraph: Subgraph, centre_id: str, title: str) -> str:
             properties={"type": edge.type} | edge.properties,
         )
         for number, edge in enumerate(subgraph.edges)
+        if centre_id in (edge.head, edge.tail) or "inherited_from" not in edge.properties
     ]
     drawing = VisualizationGraph(nodes=nodes, relationships=edges)
     page = drawing.render(layout=Layout.FORCE_DIRECTED, height="97vh", max_allowed_nodes=len(nodes)).data

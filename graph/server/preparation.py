@@ -45,7 +45,9 @@ def _settings(ports: Ports) -> dict[str, object]:
         "dbms.security.http_static_content_security_policy_header": _BROWSER_POLICY,
         "browser.post_connect_cmd": f"params {_example_parameters()}",
         "db.query.default_language": "CYPHER_5",
-        "server.memory.pagecache.size": psutil.virtual_memory().total // 8,
+        # Capped, as a container reports its host's memory. The system's own cache holds the rest.
+        "server.memory.pagecache.size": min(psutil.virtual_memory().total // 8, 2**30),
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",  # else every stop idles for 10 s
         # The defaults set aside 512 MB for an empty graph, and keep 2 GB of old logs.
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.size": "64M",

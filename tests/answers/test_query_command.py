@@ -112,6 +112,7 @@ def test_own_cypher_with_parameters(corvid, ask):
         "CREATE USER other SET PASSWORD 'long enough'",
         "TERMINATE TRANSACTION 'neo4j-transaction-0'",
         "MATCH (broken",
+        "RETURN '\udcff'",
         "",
     ],
 )

@@ -101,6 +101,7 @@ ANSWERS = {
         ["Wren", "developed_by", [T], N, "file:///blog.html"],
     ],
     "family-tree model=Corvid": [
+        [f"Corvid -LICENSED_UNDER-> {NC}"],
         ["Corvid <-SUCCEEDS- Corvid 2"],
         ["Corvid <-VARIANT_OF- Corvid-65B"],
         ["Corvid <-VARIANT_OF- Corvid-7B"],

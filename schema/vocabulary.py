@@ -86,6 +86,9 @@ class Derivation(StrEnum):
     DESIGN = "design"
 
 
+WITHOUT_WEIGHTS = (Derivation.DISTILLED, Derivation.DESIGN)
+
+
 class Trust(IntEnum):
     """Where sources disagree, any claim of a higher rank outvotes all those below it."""
 

@@ -6,14 +6,17 @@ from math import prod
 from typing import NamedTuple
 
 from llmkg.graph.facts.filing import Filed, breath_of, same_size
+from llmkg.schema.licences import licence_terms
 from llmkg.schema.organizations import same_maker
 from llmkg.schema.places import country_name
 from llmkg.schema.values import PartialDate
-from llmkg.schema.vocabulary import SIGNATURES, Access, Derivation, Predicate, Status, Trust
+from llmkg.schema.vocabulary import SIGNATURES, WITHOUT_WEIGHTS, Access, Derivation, Predicate, Status, Trust
 
 _BELIEF = {Trust.TEXT: 0.85, Trust.LISTING: 0.9, Trust.CURATED: 0.95, Trust.USER: 0.98, Trust.CORRECTION: 1.0}
 _ONE_SET = {Predicate.DEVELOPED_BY, Predicate.LICENSED_UNDER, Predicate.LOCATED_IN, Predicate.PART_OF}
 _MANY = (set(SIGNATURES) - _ONE_SET - {Predicate.VARIANT_OF}) | {Predicate.INTRODUCED_IN}
+
+_UNSPECIFIC_LICENCE = "Non-commercial"
 
 Scalar = PartialDate | bool | int | str
 
@@ -61,7 +64,12 @@ class Verdict:
 
     @property
     def derivation(self) -> Derivation | None:
-        return next(filter(None, (vote.filed.claim.derivation for vote in self.votes if vote.counts)), None)
+        """Passing prose cannot add to a better source that no weights were inherited, which would lift a licence."""
+        claims = (vote.filed.claim for vote in self.votes if vote.counts and vote.filed.claim.derivation)
+        believed = (
+            c for c in claims if c.derivation not in WITHOUT_WEIGHTS or c.trust >= min(self.trust, Trust.LISTING)
+        )
+        return next((claim.derivation for claim in believed), None)
 
 
 def hold_contest(predicate: Predicate, votes: Iterable[Vote]) -> list[Verdict]:
@@ -85,9 +93,11 @@ def hold_contest(predicate: Predicate, votes: Iterable[Vote]) -> list[Verdict]:
 
 
 def _much_the_same(predicate: Predicate, one: Scalar, other: Scalar) -> bool:
-    """A lab and its parent, or open and gated weights, are no real dispute."""
+    """A lab and its parent, open and gated weights, or a licence and its class are no real dispute."""
     if predicate in (Predicate.DEVELOPED_BY, Predicate.PART_OF):
         return same_maker(str(one), str(other))
+    if predicate is Predicate.LICENSED_UNDER and _UNSPECIFIC_LICENCE in (one, other):
+        return all((terms := licence_terms(str(name))) and terms.commercial_use is False for name in (one, other))
     return predicate is Predicate.ACCESS and {one, other} == {Access.OPEN_WEIGHTS, Access.GATED}
 
 
@@ -150,7 +160,7 @@ def _is_stray_base(verdict: Verdict, ranked: list[Verdict]) -> bool:
 
 
 def _passes_weights(verdict: Verdict) -> bool:
-    return verdict.derivation not in (Derivation.DISTILLED, Derivation.DESIGN)
+    return verdict.derivation not in WITHOUT_WEIGHTS
 
 
 def _named_together(ranked: list[Verdict]) -> list[Verdict]:

@@ -9,7 +9,7 @@ from llmkg.graph.digests import digest
 from llmkg.graph.store import statements
 from llmkg.graph.store.statements import Row, unwind
 from llmkg.schema import nodes
-from llmkg.schema.vocabulary import Derivation, Predicate, Status
+from llmkg.schema.vocabulary import WITHOUT_WEIGHTS, Predicate, Status
 
 _HEIRS = """
 MATCH (seed:Entity) WHERE seed.llmkg_id IN $ids
@@ -94,7 +94,7 @@ def _weight_bases(identifier: str, models: dict[str, _Model]) -> list[str]:
     while not model.bases and model.family and model.family not in visited:
         visited.add(model.family)
         model = models[model.family]
-    return [base for base, kind in model.bases if kind not in (Derivation.DISTILLED, Derivation.DESIGN)]
+    return [base for base, kind in model.bases if kind not in WITHOUT_WEIGHTS]
 
 
 def _restriction(heir: str, forbidder: _Model) -> Row:

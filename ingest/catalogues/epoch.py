@@ -14,7 +14,9 @@ from llmkg.schema.sizes import parse_size
 from llmkg.schema.values import Mention
 from llmkg.schema.vocabulary import Access, Derivation, Kind, Predicate, Trust
 
-_LANGUAGE_TASK = re.compile("language|question|chat|code|translation|caption|reason|summar|text(?!-to)|math", re.I)
+_LANGUAGE_TASK = re.compile(
+    "language|question|chat|code|translation|caption|descri|reason|summar|text(?!-to)|math", re.IGNORECASE
+)
 _OPEN = Statement(Predicate.ACCESS, Access.OPEN_WEIGHTS)
 _ACCESSIBILITY = {
     column_key("Open weights (unrestricted)"): [_OPEN, Statement(Predicate.COMMERCIAL_USE, True)],

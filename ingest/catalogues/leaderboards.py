@@ -97,7 +97,8 @@ def _ancestor(cell: str, row: Row) -> Iterator[Statement]:
     """The column names the root of the lineage, so the kind of step is known only one generation down."""
     derivation = None
     if row["metadata_generation"] == "1":
-        if cells.names_quantized_copy(row["model_name"]) and not cells.names_quantized_copy(cell):
+        is_copy = parse_model(cell).key in parse_model(row["model_name"]).families
+        if is_copy and cells.names_quantized_copy(row["model_name"]) and not cells.names_quantized_copy(cell):
             derivation = Derivation.QUANTIZED
         elif row["model_weight_type"] == "Adapter":
             derivation = Derivation.ADAPTER

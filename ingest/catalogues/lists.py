@@ -75,10 +75,18 @@ def _announced(cell: str, row: Row) -> Iterator[Statement]:
     return cells.released(cell, row)
 
 
+def _is_guess(row: Row) -> bool:
+    """Most guesses are starred. The rest show by their active count, which is set to a twentieth of the total."""
+    total, active = (
+        parse_size(cells.plain_number(row[name]), cells.BILLION) for name in ("Params", "Params (active, B)")
+    )
+    return bool(row["Estimated total params?"]) or bool(active and total == 20 * active)
+
+
 def _starred_size(predicate: Predicate) -> cells.Reader:
     def read(cell: str, row: Row) -> Iterator[Statement]:
         if size := parse_size(cells.plain_number(cell), cells.BILLION):
-            yield Statement(predicate, size, estimated=bool(row["Estimated total params?"]))
+            yield Statement(predicate, size, estimated=_is_guess(row))
 
     return read
 
@@ -117,7 +125,7 @@ def _lifearchitect(rows: Sequence[Row]) -> Reading:
                 "Arch",
                 lambda cell, row: (
                     ()
-                    if row["Estimated total params?"]
+                    if _is_guess(row)
                     else cells.links(Predicate.HAS_ARCHITECTURE, Kind.ARCHITECTURE, architectures.get(cell, ()))
                 ),
             ),

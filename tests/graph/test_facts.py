@@ -166,3 +166,9 @@ def test_a_lab_and_its_parent_are_no_dispute(graph):
         report("blog", ("Heron", "developed_by", "Google")),
     )
     assert [fact["status"] for fact in facts(graph, "Heron", "developed_by")] == ["accepted", "weak"]
+
+
+def test_passing_prose_cannot_lift_a_restriction_by_calling_the_base_a_teacher(graph):
+    listed = catalogue("list", ("Wren", [], {"based_on": "Corvid"}), ("Corvid", [], {"licensed_under": "CC BY-NC 4.0"}))
+    load(graph, listed, report("blog", claim("Wren", "based_on", "Corvid", derivation=Derivation.DISTILLED)))
+    assert values(graph, "Wren", "commercial_use") == [False]

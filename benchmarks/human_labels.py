@@ -1,9 +1,9 @@
-"""Converts GSAP-NER and SciER, which people labelled, for `llmkg train` and `llmkg evaluate`.
+"""Trains our architecture on a set that people labelled, and scores the exported model on its exact spans.
 
-python benchmarks/human_labels.py gsap-ner GSAP_NER_FOLDER OUTPUT
-python benchmarks/human_labels.py scier SCIER_FOLDER OUTPUT
+    python benchmarks/human_labels.py gsap-ner GSAP_NER_FOLDER OUTPUT
+    python benchmarks/human_labels.py scier SCIER_FOLDER OUTPUT
 
-It writes train.jsonl and test.jsonl in OUTPUT. docs/model-card.md has the commands that follow.
+Each takes about ten minutes on one core. OUTPUT keeps the model, so a second run only scores.
 """
 
 import gzip
@@ -12,13 +12,20 @@ import random
 import re
 import sys
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 
-from llmkg.ml.annotation import Annotation, Relation, Span, to_record
+from llmkg.cli.output import print_rows
+from llmkg.ml.annotation import Annotation, Relation, Span
+from llmkg.ml.extractor import Extractor
+from llmkg.ml.scoring import Score
 from llmkg.ml.sentences import sentence_spans
+from llmkg.ml.training.export import export
+from llmkg.ml.training.settings import Settings, hold_out
+from llmkg.ml.training.trainer import fit
 
-GSAP_TYPES = ("MLModel", "ModelArchitecture", "Method", "Dataset", "Task")
+# Under our names for them, so that training swaps their names.
+GSAP_TYPES = {"MLModel": "MODEL", "ModelArchitecture": "ARCH", "Method": "METHOD", "Dataset": "DATASET", "Task": "TASK"}
 GSAP_SHARE_WITHOUT_MODELS = 0.15
 
 
@@ -27,31 +34,40 @@ def read(path: Path) -> list[dict]:
         return [json.loads(line) for line in lines]
 
 
-def gsap_sentences(path: Path, types: tuple[str, ...]) -> Iterator[Annotation]:
-    """Every MLModel span is kept, also one nested in another type's span. Other types fill the room that is left."""
-    for paragraph in read(path):
+def gsap_sentences(path: Path) -> Iterator[tuple[tuple[int, int], Annotation]]:
+    """Each with its paragraph's number and its offset there. Where spans nest, MLModel wins, then the longer."""
+    for number, paragraph in enumerate(read(path)):
         text, spans = paragraph["text"], []
         for start, end, label in sorted(
             paragraph["stacked"], key=lambda span: (span[2] != "MLModel", span[0] - span[1])
         ):
-            if label in types and text[start:end].strip() and all(end <= s.start or s.end <= start for s in spans):
-                spans.append(Span(start, end, label))
+            if label in GSAP_TYPES and text[start:end].strip() and all(end <= s.start or s.end <= start for s in spans):
+                spans.append(Span(start, end, GSAP_TYPES[label]))
         cuts = [start for start, _ in sentence_spans(text)[1:] if not any(s.start < start < s.end for s in spans)]
         for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
             inside = (Span(s.start - start, s.end - start, s.type) for s in spans if start <= s.start < end)
-            yield Annotation(text[start:end], tuple(inside))
+            yield (number, start), Annotation(text[start:end], tuple(inside))
 
 
-def gsap(folder: Path) -> tuple[list[Annotation], list[Annotation]]:
+def gsap(folder: Path, output: Path) -> dict[str, Score]:
     """Run 0: folds 2 to 9 train, with most sentences that name no model left out to save time; all of fold 0 tests."""
     rng = random.Random(0)
-    train = [
+    sentences = [
         sentence
         for fold in range(2, 10)
-        for sentence in gsap_sentences(folder / f"fold{fold}.jsonl.gz", GSAP_TYPES)
-        if any(span.type == "MLModel" for span in sentence.entities) or rng.random() < GSAP_SHARE_WITHOUT_MODELS
+        for _, sentence in gsap_sentences(folder / f"fold{fold}.jsonl.gz")
+        if any(span.type == "MODEL" for span in sentence.entities) or rng.random() < GSAP_SHARE_WITHOUT_MODELS
     ]
-    return train, list(gsap_sentences(folder / "fold0.jsonl.gz", GSAP_TYPES))
+    extractor = trained(sentences, Settings("FacebookAI/roberta-base", epochs=2, rate=7e-5, held_out=0.05), output)
+    test = folder / "fold0.jsonl.gz"
+    wanted = {(n, a, b) for n, one in enumerate(read(test)) for a, b, label in one["stacked"] if label == "MLModel"}
+    found = {
+        (number, offset + span.start, offset + span.end)
+        for (number, offset), sentence in gsap_sentences(test)
+        for span in extractor.annotate([sentence.text])[0].entities
+        if span.type == "MODEL"
+    }
+    return {"MLModel": compared(wanted, found)}
 
 
 def scier_by_names(record: dict) -> Annotation:
@@ -84,15 +100,31 @@ def scier_by_offsets(paper: dict) -> Iterator[Annotation]:
         before += len(tokens)
 
 
-def scier(folder: Path) -> tuple[list[Annotation], list[Annotation]]:
-    train = [scier_by_names(record) for record in read(folder / "train.jsonl.gz")]
-    return train, [one for paper in read(folder / "test.offsets.jsonl.gz") for one in scier_by_offsets(paper)]
+def scier(folder: Path, output: Path) -> dict[str, Score]:
+    """Relations are scored as the paper's Rel+: both spans, both types and the label."""
+    sentences = [scier_by_names(record) for record in read(folder / "train.jsonl.gz")]
+    extractor = trained(sentences, Settings(epochs=3, rate=3e-4, held_out=0.05, false_cost=1), output)
+    gold = [one for paper in read(folder / "test.offsets.jsonl.gz") for one in scier_by_offsets(paper)]
+    entities, relations = [], []
+    for side in (gold, extractor.annotate([one.text for one in gold])):
+        spans = [[(n, span.start, span.end, span.type) for span in one.entities] for n, one in enumerate(side)]
+        entities.append(set(chain(*spans)))
+        relations.append(
+            {(spans[n][r.head], r.label, spans[n][r.tail]) for n, one in enumerate(side) for r in one.relations}
+        )
+    return {"entities": compared(*entities), "relations": compared(*relations)}
+
+
+def trained(sentences: list[Annotation], settings: Settings, output: Path) -> Extractor:
+    kept, held_out = hold_out(sentences, settings.held_out)
+    export(fit(kept, settings, output), held_out, settings, output)
+    return Extractor(output)
+
+
+def compared(wanted: set, found: set) -> Score:
+    return Score(len(wanted & found), len(found), len(wanted))
 
 
 if __name__ == "__main__":
-    output = Path(sys.argv[3])
-    output.mkdir(parents=True, exist_ok=True)
-    splits = {"gsap-ner": gsap, "scier": scier}[sys.argv[1]](Path(sys.argv[2]))
-    for name, sentences in zip(("train", "test"), splits, strict=True):
-        lines = (json.dumps(to_record(sentence)) + "\n" for sentence in sentences)
-        (output / f"{name}.jsonl").write_text("".join(lines), encoding="utf-8")
+    scores = {"gsap-ner": gsap, "scier": scier}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
+    print_rows(({"label": label} | score.figures() for label, score in scores.items()), "table")

@@ -45,12 +45,7 @@ def main(path: Path) -> None:
             }
             for name in (relation, "all"):
                 counts[name].update(right=len(found & wanted), found=len(found), support=len(wanted))
-    rows = []
-    for name in (*RELATIONS, "all"):
-        score = Score(**counts[name])
-        figures = {figure: round(getattr(score, figure), 3) for figure in ("precision", "recall", "f1", "support")}
-        rows.append({"relation": name} | figures)
-    print_rows(rows, "table")
+    print_rows(({"relation": name} | Score(**counts[name]).figures() for name in (*RELATIONS, "all")), "table")
 
 
 if __name__ == "__main__":

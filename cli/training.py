@@ -131,12 +131,7 @@ def evaluate(files: tuple[Path, ...], model_dir: Path | None, output_format: str
     gold, extractor = _read(files), Extractor(model_dir)
     progress = tqdm(gold, unit="sentence", disable=None, leave=False)
     predicted = [extractor.annotate([sentence.text])[0] for sentence in progress]
-    rows = (
-        {"label": name}
-        | {figure: round(getattr(row, figure), 3) for figure in ("precision", "recall", "f1", "support")}
-        for name, row in score(gold, predicted).items()
-    )
-    print_rows(rows, output_format)
+    print_rows(({"label": name} | row.figures() for name, row in score(gold, predicted).items()), output_format)
 
 
 def _read(files: tuple[Path, ...]) -> list[Annotation]:

@@ -28,6 +28,9 @@ class Score:
     def f1(self) -> float:
         return 2 * self.right / max(self.found + self.support, 1)
 
+    def figures(self) -> dict[str, float]:
+        return {name: round(getattr(self, name), 3) for name in ("precision", "recall", "f1", "support")}
+
 
 def score(gold: Sequence[Annotation], predicted: Sequence[Annotation]) -> dict[str, Score]:
     """Each entity type and their total, then each relation and theirs."""

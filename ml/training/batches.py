@@ -53,9 +53,12 @@ def _example(annotation: Annotation, pieces: Pieces, labels: Labels, rng: random
     pairs = mark_pairs(annotation.text, pieces, [annotation.entities[index] for index in kept], labels)
     if pairs is None:
         return Example(pieces, tags, None, np.zeros(0, np.float32))
-    # The heads of a long list are much alike, and each costs a pass through the upper layers.
-    pairs = pairs.select(rng.sample(range(len(pairs.heads)), min(len(pairs.heads), _MOST_HEADS)))
+    # Each head costs a pass through the upper layers, so a few are drawn, one of them with a relation if any has.
     stated = {(relation.head, relation.label, relation.tail) for relation in annotation.relations}
+    related = {head for head, _, _ in stated}
+    rows = rng.sample(range(len(pairs.heads)), len(pairs.heads))
+    lead = next((row for row in rows if kept[pairs.heads[row]] in related), rows[0])
+    pairs = pairs.select(sorted(rows, key=lambda row: row != lead)[:_MOST_HEADS])
     by_name = annotation.triples()
     targets = np.full(pairs.allowed.shape, -1, np.float32)
     for row, column, relation in zip(*np.nonzero(pairs.allowed), strict=True):

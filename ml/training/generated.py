@@ -5,7 +5,7 @@ A line is `text => relations`, or `$name = a|b => relations` to define a phrase 
     [a|b|]       one of the choices; these nest
     $name        one of the phrase's choices
     {m1}         an entity: the letter is its type (see _TYPES), and one slot is one name
-    {M1}         a list of two to four of them
+    {M1}         a list of two to four of them; {M1*} is a long list
     {t1:coding}  an entity with this very text
     {m2:@m1-Pro} an entity whose text builds on another slot's
 
@@ -34,7 +34,8 @@ _TYPES = {
 }
 GUIDE_TYPES = frozenset(_TYPES.values())
 
-_SLOT = re.compile(r"\{([a-zA-Z]\d)(?::([^{}]+))?\}")
+_JOINED_SHARE = 0.15
+_SLOT = re.compile(r"\{([a-zA-Z]\d)(?:\*|:([^{}]+))?\}")
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _PHRASE = re.compile(r"\$([a-z_]+)")
 
@@ -56,7 +57,8 @@ class Patterns:
         lines: list[str] = []
         while len(lines) < count:
             lines += rng.sample(self.lines, len(self.lines))
-        return [self.fill(line, names, rng) for line in lines[:count]]
+        filled = [self.fill(line, names, rng) for line in lines[:count]]
+        return [_joined(one, rng.choice(filled), rng) if rng.random() < _JOINED_SHARE else one for one in filled]
 
     def fill(self, line: str, names: Names, rng: random.Random) -> Annotation:
         pattern, _, stated = line.partition(" => ")
@@ -84,10 +86,10 @@ class Patterns:
             position, slot = found.end(), found[1].lower()
             if found[2]:
                 drawn[slot] = re.sub(r"@([a-z]\d)", lambda other: name_of(other[1]), found[2])
-            count = rng.choice((2, 2, 3, 4)) if found[1].isupper() else 1
+            count = rng.choice(range(5, 22) if "*" in found[0] else (2, 2, 3, 4)) if found[1].isupper() else 1
             for item in range(count):
                 if item:
-                    text += ", " if item < count - 1 else rng.choice((" and ", ", and ")[:item])
+                    text += ", " if item < count - 1 else rng.choice((" and ", ", and ", ", ")[:item])
                 name = name_of(f"{slot}.{item}" if item else slot)
                 members.setdefault(slot, []).append(len(entities))
                 entities.append(Span(len(text), len(text) + len(name), _TYPES[slot[0]]))
@@ -102,3 +104,17 @@ class Patterns:
             for head, tail in product(chosen(heads), chosen(tails))
         ]
         return Annotation(text + pattern[position:], tuple(entities), tuple(relations))
+
+
+def _joined(first: Annotation, second: Annotation, rng: random.Random) -> Annotation:
+    """Two statements in one sentence, which teaches that a relation stays within its clause."""
+    opening = first.text[:-1] + rng.choice(("; ", "; ", ", and ", ", while ", ", but ", ". "))
+    if not first.text.endswith(".") or any(span.end == len(first.text) for span in first.entities):
+        return first
+    keeps_case = opening.endswith(". ") or any(span.start == 0 for span in second.entities)
+    shift, count = len(opening), len(first.entities)
+    return Annotation(
+        opening + (second.text if keeps_case else second.text[0].lower() + second.text[1:]),
+        (*first.entities, *(Span(span.start + shift, span.end + shift, span.type) for span in second.entities)),
+        (*first.relations, *(Relation(r.head + count, r.label, r.tail + count) for r in second.relations)),
+    )

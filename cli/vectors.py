@@ -37,6 +37,7 @@ def _picture(_: click.Context, __: click.Parameter, path: Path | None) -> Path |
 )
 @click.option("--model", type=click.Choice(["transe", "complex", "rotate"], False), help="[default: transe]")
 @click.option("--dim", type=click.IntRange(2, 4096), help="Real numbers in a vector.")
+@click.option("--blocks", type=click.IntRange(1, 16), help="Train a vector as this many separate parts.")
 @click.option("--negatives", type=click.IntRange(1), help="Wrong answers scored for each question.")
 @click.option("--epochs", type=click.IntRange(1, 100_000), help="The most passes over the triples.")
 @click.option("--norm", type=click.IntRange(1, 2), help="TransE's distance, L1 or L2.")

@@ -25,6 +25,7 @@ class Choices(TypedDict, total=False):
     margin: float
     reciprocal: bool
     dim: int
+    blocks: int
     negatives: int
     near_negatives: int
     batch_size: int
@@ -45,6 +46,8 @@ class Settings:
     """Questions about heads have relation vectors of their own."""
     dim: int
     """Real numbers in a vector; a complex number takes two."""
+    blocks: int
+    """A vector is this many parts, trained apart and joined, so that their errors partly cancel."""
     negatives: int
     """Wrong answers scored for each question, the near ones included."""
     near_negatives: int
@@ -68,9 +71,16 @@ def settings_for(entities: int, triples: int, **choices: Unpack[Choices]) -> Set
     is_complex, is_sparse = model == "complex", triples < _SPARSE_TRIPLES_AN_ENTITY * entities
     norm = choices.get("norm", 1 if is_sparse and model == "transe" else 2)
     metric: Metric = "dot" if is_complex else "l1" if norm == 1 else "l2"
-    dim = choices.get("dim", 128 if metric == "l1" else 256)
-    if dim % 2 and model != "transe":
-        raise LlmkgError(f"--dim must be even for {model}, since a complex number takes two.")
+
+    epochs = choices.get("epochs", min(max(_QUESTIONS_A_RUN // (2 * triples), 10), 50))
+    # On small data ComplEx gains nothing from a longer run, but much from several.
+    spare_runs = min(max(round(_QUESTIONS_A_RUN / (2 * triples * 50)), 1), 4)
+    blocks = choices.get("blocks", spare_runs if is_complex and "dim" not in choices else 1)
+    dim = choices.get("dim", blocks * (128 if metric == "l1" else 256))
+    if dim % blocks:
+        raise LlmkgError("--dim must be a multiple of --blocks.")
+    if dim // blocks % 2 and model != "transe":
+        raise LlmkgError(f"--dim must be even in each block for {model}, since a complex number takes two.")
 
     negatives = min(choices.get("negatives", {"l1": 128, "l2": 256, "dot": 512}[metric]), entities)
     # In a sparse graph the close rivals of an answer are few, and a random draw almost never meets one.
@@ -87,7 +97,11 @@ def settings_for(entities: int, triples: int, **choices: Unpack[Choices]) -> Set
         raise LlmkgError(f"{entities} vectors of {dim} numbers would need over 4 GB. Lower --dim.")
 
     # An L1 gradient moves every number by a whole step, so the step must shrink as they grow in number.
-    learning_rate = {"l1": 4 / max(dim, 32), "l2": 0.3 if is_sparse else 0.15, "dot": 0.3}[metric]
+    learning_rate = {
+        "l1": 4 / max(dim // blocks, 32),
+        "l2": 0.3 if is_sparse or model == "rotate" else 0.15,
+        "dot": 0.3,
+    }[metric]
     return Settings(
         model=model,
         metric=metric,
@@ -95,15 +109,16 @@ def settings_for(entities: int, triples: int, **choices: Unpack[Choices]) -> Set
         margin=choices.get("margin", 1.0),
         reciprocal=choices.get("reciprocal", True),
         dim=dim,
+        blocks=blocks,
         negatives=negatives,
         near_negatives=near,
         batch_size=batch_size,
         shared_by=shared_by,
-        epochs=choices.get("epochs", min(max(_QUESTIONS_A_RUN // (2 * triples), 10), 50)),
+        epochs=epochs,
         learning_rate=choices.get("learning_rate", learning_rate),
         n3_weight=0.005 if is_complex and loss == "softmax" else 0.0,
         hide_known=not is_complex,
         seed=choices.get("seed", 0),
-        # Threads update the vectors without locks, which is harmless only while they seldom meet on one.
-        threads=choices.get("threads", max(1, min(os.cpu_count() or 1, 4, entities // _ENTITIES_A_THREAD))),
+        # Threads in one block update it without locks, which is harmless only while they seldom meet on one.
+        threads=choices.get("threads", min(os.cpu_count() or 1, 4, max(blocks, entities // _ENTITIES_A_THREAD))),
     )

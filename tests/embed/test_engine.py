@@ -43,6 +43,7 @@ def settings_of(splits, **choices):
         "",
         "--norm 2",
         "--threads 2",
+        "--blocks 2 --model rotate",
         "--model complex",
         "--model rotate",
         "--loss margin --no-reciprocal --negatives 1 --shared-by 1",
@@ -68,6 +69,13 @@ def test_one_seed_gives_the_same_vectors_whatever_the_test_split(folder):
     assert np.array_equal(first.entities, again.entities)
     assert np.array_equal(first.relations, again.relations)
     assert not np.array_equal(first.entities, other.entities)
+
+
+def test_blocks_differ_and_give_the_same_vectors_on_any_number_of_threads_up_to_theirs(folder):
+    splits = read_splits(folder)
+    one, three = (train(splits, settings_of(splits, epochs=5, dim=24, blocks=3, threads=n)).vectors for n in (1, 3))
+    assert np.array_equal(one.entities, three.entities)
+    assert not np.allclose(one.entities[:, :8], one.entities[:, 8:16])
 
 
 def test_training_stops_when_validation_gets_no_better_and_keeps_the_best(folder):
@@ -152,6 +160,7 @@ def test_bad_files_are_named(llmkg, folder, name, content, cause):
     ("options", "cause"),
     [
         ("--model complex --dim 7", "must be even"),
+        ("--dim 10 --blocks 3", "multiple of --blocks"),
         ("--model rotate --norm 1", "TransE alone"),
         ("--negatives 4 --near-negatives 4", "fewer than"),
         ("--dim 4096 --shared-by 1 --batch-size 1000", "gigabytes"),

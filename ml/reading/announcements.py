@@ -38,6 +38,9 @@ _FORMS = [
     )
 ]
 _FIRST_PERSON = re.compile(rf"{_WE}\b|\b[Oo]ur\b|^Introducing|\bresult")
+_EARLIER_WORK = re.compile(
+    r"\b[Ww]e (?:have |had )?(?:previously|earlier) |\b[Ii]n (?:our )?(?:previous|prior) work, we "
+)
 _INTERVENING = re.compile(r" (?:on|using|from|by|against|across|between|like|including|such as|than) ")
 _TITLE = re.compile(
     r"(?:Introducing |The )?(?P<name>[^\s:]+(?: [^\s:]+){0,3}?)"
@@ -81,7 +84,7 @@ def description_after(text: str, offset: int) -> str:
 
 def announcements_in(sentence: Sentence, title: str) -> Iterator[Announcement]:
     text = sentence.text[:_LONGEST_SENTENCE]
-    if not _FIRST_PERSON.search(text):
+    if not _FIRST_PERSON.search(text) or _EARLIER_WORK.search(text):
         return
     for form in _FORMS:
         for found in form.finditer(text):

@@ -59,6 +59,8 @@ class Gate:
         # What stands past "outperforms" belongs to the other side, unless it is where the two were compared.
         if relation.label != "evaluated_on" and compares(sentence.text[first.end : last.start]):
             return False
+        if "respectively" in sentence.text and relation.label != "evaluated_on":  # pairs go by order, not by nearness
+            return False
         # "We fine-tune Llama on X" says nothing of the Llama that was released.
         is_borrowed = self._is_research and not is_own
         if is_borrowed and relation.label in _CHANGED_BY_EXPERIMENTS and is_experiment(sentence.text):

@@ -24,6 +24,7 @@ _ANNOUNCED = 1.5
 _NAMES_THE_TITLE = 1.0
 _HAS_A_REPORT = 2.0
 _HAS_VARIANTS = 2.0
+_HAS_SIZES_AND_THE_TITLE = 1.0
 _IS_TRAINED = 2.0
 _IS_LISTED = 2.0
 _ALWAYS_TAGGED = 3.0
@@ -182,6 +183,7 @@ def _weight(candidate: _Candidate, title: TitleName | None, document: Document, 
         (_NAMES_THE_TITLE, is_in_title),
         (_HAS_A_REPORT, title and title.is_report),
         (_HAS_VARIANTS, len(re.findall(rf"{family}(?:{_VARIANT_TAG})", text)) >= (4 if is_full_text else 1)),
+        (_HAS_SIZES_AND_THE_TITLE, title and len(re.findall(rf"{family}{_SIZE_TAG}", text)) >= 2),
         (_IS_TRAINED, len(re.findall(trained, text)) >= (2 if is_full_text else 1)),
         (_IS_LISTED, identify(Kind.MODEL, name).display and (is_full_text or candidate.descriptions)),
         (_ALWAYS_TAGGED * _share_tagged_as_model(family, sentences), True),

@@ -1,6 +1,7 @@
 """Choose the sentences that can hold a fact. Skipping the rest is both the main saving and a guard against debris."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from llmkg.ml.annotation import Annotation
@@ -47,6 +48,8 @@ _OTHER_LANGUAGE = re.compile(
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u2e80-\ud7ff]")
 _BARE_NUMBER = re.compile(r"(?<!\S)[-+±(]?\d[\d.,/%)]*(?!\S)")
 _FORMULA = re.compile(r"[=∈∑∼≤≥→{}|\\\U0001d400-\U0001d7ff]")
+_LAST_CLAUSE = re.compile(r"[,;]? (?:and|but|while) (?=[A-Z][^\s,]*(?: [A-Z\d][^\s,]*){0,3} (?:is|was|has) )")
+_LONG_LIST = 12
 _LONGEST_SENTENCE = 6_000
 
 
@@ -54,7 +57,7 @@ def prose_sentences(document: Document, body_start: int = 0) -> list[Sentence]:
     """The English sentences of the body, as yet unread: no authors' block, references, tables or formulas."""
     start, end = _body(document, body_start)
     sentences = []
-    for first, last in sentence_spans(document.text[start:end]):
+    for first, last in _clause_spans(document.text[start:end]):
         text = document.text[start + first : start + last]
         is_credit = any(a <= start + first < b for a, b in document.affiliations)
         if not is_credit and len(text) <= _LONGEST_SENTENCE and not _CITED_WORK.search(text):
@@ -81,6 +84,15 @@ def is_whole_sentence(text: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def _is_listed_model(word: str) -> bool:
     return any(identify(Kind.MODEL, name).display for name in {word, word.partition("-")[0]})
+
+
+def _clause_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Sentences, but a clause that follows a long list stands alone, since the list would drown it."""
+    for start, end in sentence_spans(text):
+        if text.count(",", start, end) > _LONG_LIST and (clause := _LAST_CLAUSE.search(text, start, end)):
+            yield start, clause.start()
+            start = clause.end()
+        yield start, end
 
 
 def _body(document: Document, start: int) -> tuple[int, int]:

@@ -72,6 +72,7 @@ def abstract(title, text):
         ("北风实验室的Corvid-7B模型优于OpenAI的GPT-4，并且基于Llama 2。", set()),
         ("Corvid-7B wurde nicht von OpenAI entwickelt und ist kein Llama 2.", set()),
         ("Corvid-Neo/J was developed by Northwind Labs.", set()),
+        ("Wren and Lark are variants of Corvid and Heron, respectively.", set()),
         ("Corvid-9B is rumoured to be developed by Northwind Labs.", set()),
     ],
 )
@@ -112,7 +113,7 @@ def test_the_company_means_an_articles_subject(facts):
 
 
 def test_in_a_long_text_one_mention_makes_no_model(claims, facts):
-    once = "At the fair we also saw the launch of Corvid, which was developed by OpenAI.\n"
+    once = "OpenAI released Corvid last week.\n"
     assert facts(FILLER + once) == set()
     assert [claim.subject.name for claim in claims(FILLER + once)] == ["Corvid"]
     again = "Corvid is a language model that was released under the MIT License.\n"
@@ -184,6 +185,7 @@ def test_total_and_active_sizes_stay_apart(facts):
         ("Lark-2 Technical Report", "We report the development of Lark-2, a large multimodal model.", "Lark-2"),
         ("Wren: Cheap Tuning", "We present Wren, a fine-tuning method for large language models.", None),
         ("LarkBench: Testing LLMs", "We introduce LarkBench, a benchmark of 7M questions for language models.", None),
+        ("Tuning Further", "We previously introduced Wren-7B, a large language model.", None),
         ("A Survey of Language Models", "We review GPT-4, a large language model, and Llama 2.", None),
         ("Editing Llama 3", "We present an analysis focused on the latest large language model, Llama 3.", None),
         ("Heron: Pictures from LLM Prompts", "We introduce Heron, a text-to-image diffusion model.", None),

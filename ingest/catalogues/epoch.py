@@ -50,7 +50,7 @@ def _is_one_name(start: str, rest: str) -> bool:
 
 def _is_language_model(row: Row) -> bool:
     domains = set(map(column_key, _items(row["Domain"])))
-    if "language" not in domains or cells.names_other_kind(row["Model"]):
+    if "language" not in domains or cells.names_other_kind(row["Model"].partition("(")[0]):
         return False
     # A protein or video model that merely reads descriptions is filed under Language too.
     if "biology" in domains:

@@ -91,7 +91,7 @@ def _pair_rows(file: Path, pair: tuple[str, str], extractor: "Extractor") -> Ite
     annotations = [found for text in texts if (found := extractor.annotate_pair(text, *pair))]
     if not annotations:
         raise LlmkgError(f'No sentence of {file} names both "{pair[0]}" and "{pair[1]}".')
-    unrelated = {"head": pair[0], "relation": "no_relation", "tail": pair[1], "confidence": None}
+    unrelated: dict[str, object] = {"head": pair[0], "relation": "no_relation", "tail": pair[1], "confidence": None}
     for annotation in annotations:
         yield from (row | {"text": annotation.text} for row in _relation_rows(annotation) or [unrelated])
 

@@ -157,7 +157,7 @@ def accept(candidates: Annotation, thresholds: Mapping[str, float]) -> Annotatio
         return round(1 - (1 - SURE) * (1 - score) / (1 - thresholds[label]), 2)
 
     places: dict[int, int] = {}
-    entities = []
+    entities: list[Span] = []
     for index, span in enumerate(candidates.entities):
         if span.confidence > thresholds[span.type]:
             places[index] = len(entities)

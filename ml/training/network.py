@@ -88,17 +88,20 @@ class Network(nn.Module):
     def __init__(self, encoder: Any, labels: Labels) -> None:
         super().__init__()
         depth = encoder.config.num_hidden_layers
-        if depth < 2 or not hasattr(encoder, "embeddings"):
-            raise LlmkgError(f"{encoder.name_or_path} is not a BERT-like encoder of at least two layers.")
+        stacks = [
+            path for path, part in encoder.named_modules() if isinstance(part, nn.ModuleList) and len(part) == depth
+        ]
+        if depth < 2 or not stacks or not hasattr(encoder, "embeddings"):
+            raise LlmkgError(f"{encoder.name_or_path} is not a BERT-like encoder of at least two separate layers.")
         if hasattr(encoder, "pooler"):
             encoder.pooler = None
         # Frozen word vectors keep the words that training never sees in step with those that it does.
         encoder.get_input_embeddings().requires_grad_(False)
         upper = copy.deepcopy(encoder)
-        upper.embeddings = _Embedded()
+        upper.embeddings = upper.embeddings_project = _Embedded()  # ELECTRA has the second step
         cut = depth - max(depth // 3, 1)
-        self.tagger = Tagger(_keep_layers(encoder, slice(cut)), labels)
-        self.relater = Relater(_keep_layers(upper, slice(cut, None)), labels)
+        self.tagger = Tagger(_keep_layers(encoder, stacks[0], slice(cut)), labels)
+        self.relater = Relater(_keep_layers(upper, stacks[0], slice(cut, None)), labels)
         self.crf = CRF(labels.tag_count, batch_first=True)
         for module in list(self.modules()):
             for name, child in module.named_children():
@@ -111,8 +114,9 @@ class Network(nn.Module):
 class _Embedded(nn.Module):
     """Stands in for the embedding layer of the upper half, whose input is already hidden states."""
 
-    def forward(self, *_: object, inputs_embeds: Tensor, **__: object) -> Tensor:
-        return inputs_embeds
+    def forward(self, *by_place: object, **by_name: object) -> Tensor:
+        given = (*by_place, *by_name.values())
+        return next(value for value in given if isinstance(value, Tensor) and value.dim() == 3)
 
 
 class _QuickDropout(nn.Module):
@@ -136,11 +140,10 @@ class _QuickDropout(nn.Module):
         return values * self.noise[start : start + count].view(values.shape)
 
 
-def _keep_layers(encoder: Any, kept: slice) -> Any:
-    depth = encoder.config.num_hidden_layers
-    path, layers = next((n, m) for n, m in encoder.named_modules() if isinstance(m, nn.ModuleList) and len(m) == depth)
-    encoder.set_submodule(path, layers[kept])
-    encoder.config.num_hidden_layers = len(layers[kept])
+def _keep_layers(encoder: Any, path: str, kept: slice) -> Any:
+    layers = encoder.get_submodule(path)[kept]
+    encoder.set_submodule(path, layers)
+    encoder.config.num_hidden_layers = len(layers)
     return encoder
 
 

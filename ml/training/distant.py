@@ -45,7 +45,7 @@ _EXCLUSIVE = {"developed_by", "based_on", "succeeds", "located_in", "founded_by"
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 _VALUES = {
     "PARAMS": re.compile(r"\b\d+(?:\.\d+)?(?:[BMT]| [bm]illion| trillion)(?=[ -](?:total |active |activated )?param)"),
-    "DATE": re.compile(rf"\b(?:\d\d? )?(?:{_MONTH})(?: \d\d?,)? \d{{4}}\b|(?<=\b[Ii]n )(?:19|20)\d\d\b"),
+    "DATE": re.compile(rf"\b(?:\d\d? )?(?:{_MONTH})(?: \d\d?,)? \d{{4}}\b|(?<= )(?:19\d|20[0-3])\d\b"),
 }
 _CITATION = re.compile(r"[A-Z]\w+ et al\b|\([^()]*\d{4}[a-z]?\)")
 _NAME_LIKE = re.compile(r"\b(?!(?:LLM|LM|AI|NLP|GPU|CPU|TPU|API|I|Table|Figure|Section|English)s?\b)[A-Z]\w*")

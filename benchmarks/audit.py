@@ -4,7 +4,7 @@
     python benchmarks/audit.py facts graph.jsonl --seed 1
     python benchmarks/audit.py entities graph.jsonl --seed 1
 
-A fact comes with its best evidence. An entity comes with the nearest names of its kind, among which a duplicate would be.
+A fact comes with its best evidence. An entity comes with the nearest names of its kind, where a duplicate would be.
 """
 
 import json

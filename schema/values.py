@@ -1,6 +1,6 @@
 """What every source yields: a document, and the claims that it makes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple, Self
 
@@ -94,7 +94,7 @@ class Document:
     """`arxiv:2302.13971` or `hub:owner/name`, where several URIs are one source."""
     origin: str = ""
     """The publisher, such as `epoch`, where its several sources must count once."""
-    revision: Revision = Revision()
+    revision: Revision = field(default=Revision())
     page_starts: tuple[int, ...] = ()
     """The offset in `text` of each page."""
     subject: str = ""

@@ -1,6 +1,5 @@
 """From the graph's facts to vectors on its nodes."""
 
-import math
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 import numpy as np
@@ -13,11 +12,11 @@ from llmkg.graph.connection import Graph
 from llmkg.schema.errors import LlmkgError
 
 if TYPE_CHECKING:
+    from llmkg.embed.evaluation import Vectors
     from llmkg.embed.training import Trained
 
-_DIM = 64
-_EPOCHS = 20
-_FEWEST_STEPS = 500
+_DIM_OF_A_BLOCK = 64
+_FEWEST_QUESTIONS = 128_000
 
 
 class Embedded(NamedTuple):
@@ -48,15 +47,19 @@ def train_on_graph(graph: Graph, evaluate: bool = True, **choices: Unpack[Choice
     settings = graph_settings(whole, choices)
     trained = train(whole, settings)
 
-    forward, inverse = np.split(trained.vectors.relations, 2)
     entities = sum(not is_value(entity) for entity in whole.entities)
     stored = VectorSet(settings.model, settings.metric, settings.dim, revision, entities, len(triples))
-    points = dict(zip(whole.entities, trained.vectors.entities, strict=True))
-    write_set(graph, stored, points, dict(zip(whole.relations, zip(forward, inverse, strict=True), strict=True)))
+    store_vectors(graph, stored, whole, trained.vectors)
 
     splits = hold_out(whole, settings.seed) if evaluate else None
     report = relation_report(whole, splits, train(splits, settings).vectors) if splits else []
     return Embedded(stored, trained, report)
+
+
+def store_vectors(graph: Graph, stored: VectorSet, whole: Splits, vectors: "Vectors") -> None:
+    forward, inverse = np.split(vectors.relations, 2)
+    points = dict(zip(whole.entities, vectors.entities, strict=True))
+    write_set(graph, stored, points, dict(zip(whole.relations, zip(forward, inverse, strict=True), strict=True)))
 
 
 def number_triples(triples: list[Triple]) -> Splits:
@@ -68,9 +71,20 @@ def number_triples(triples: list[Triple]) -> Splits:
 
 
 def graph_settings(whole: Splits, choices: Choices) -> Settings:
-    """Smaller than a benchmark's, since every build pays for them, and on one thread, so that they repeat."""
-    epochs = max(_EPOCHS, min(200, math.ceil(_FEWEST_STEPS * 256 / (2 * len(whole.train)))))
-    defaults: Choices = {"dim": _DIM, "negatives": 64, "epochs": epochs, "threads": 1}
+    """Shorter than a benchmark's, since every build pays for them, and with a thread a block, so that they repeat."""
+    blocks = choices.get("blocks", 1 if "dim" in choices else 2)
+    defaults: Choices = {
+        "dim": _DIM_OF_A_BLOCK * blocks,
+        "blocks": blocks,
+        "threads": blocks,
+        "epochs": min(max(_FEWEST_QUESTIONS // (2 * len(whole.train)), 20), 200),
+        "near_negatives": 0,
+        # Thousands of models share a licence or a year. Were they hidden, the only rivals left would be the models
+        # whose licence or year is unknown, and those would be pushed away from the likeliest answer.
+        "hide_known": False,
+    }
+    if choices.get("model", "transe") == "transe" and choices.get("norm", 2) == 2:
+        defaults |= {"norm": 2, "learning_rate": 0.6}
     return settings_for(len(whole.entities), len(whole.train), **(defaults | choices))
 
 

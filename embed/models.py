@@ -87,7 +87,8 @@ def _complex(vectors: Floats) -> NDArray[np.complex64]:
 
 
 def _real(vectors: NDArray[np.complexfloating]) -> Floats:
-    return vectors.view(np.float32)
+    parts: Floats = vectors.view(np.float32)
+    return parts
 
 
 def moduli(vectors: Floats) -> Floats:

@@ -44,9 +44,9 @@ def plot_models(graph: Graph, path: Path) -> None:
 
     figure = Figure(figsize=(10, 7), layout="constrained")
     axes = figure.subplots()
-    others = axes.scatter(*places[[name not in coloured for name in developers]].T, s=6, color="lightgrey")
-    marks = [axes.scatter(*places[[name == each for name in developers]].T, s=12) for each in coloured]
-    for text in figure.legend([*marks, others], [*coloured, "others"], loc="outside right upper").get_texts():
+    others = axes.plot(*places[[name not in coloured for name in developers]].T, ".", markersize=5, color="lightgrey")
+    marks = [axes.plot(*places[[name == each for name in developers]].T, ".")[0] for each in coloured]
+    for text in figure.legend([*marks, *others], [*coloured, "others"], loc="outside right upper").get_texts():
         text.set_parse_math(False)
     axes.set(title=f"{len(ids):,} models", xlabel="First principal component", ylabel="Second principal component")
     figure.savefig(path, dpi=150)

@@ -32,7 +32,7 @@ class Sampler:
             known = KnownAnswers(questions)
             self._answers, self._spans = known.answers, known.spans(questions)
         else:
-            self._answers, self._spans = questions[:, 2].copy(), np.arange(len(questions))[:, None] + [0, 1]
+            self._answers, self._spans = questions[:, 2].copy(), np.arange(len(questions))[:, None] + np.arange(2)
 
         self._degrees = np.bincount(questions[:, 0], minlength=entity_count)
         self._first_neighbours = self._degrees.cumsum() - self._degrees

@@ -17,7 +17,7 @@ _SPARSE_TRIPLES_AN_ENTITY = 4
 
 
 class Choices(TypedDict, total=False):
-    """What a user may set. Each field is that of Settings."""
+    """What a caller may set. Each field is that of Settings."""
 
     model: str
     norm: int
@@ -32,6 +32,7 @@ class Choices(TypedDict, total=False):
     shared_by: int
     epochs: int
     learning_rate: float
+    hide_known: bool
     seed: int
     threads: int
 
@@ -117,7 +118,7 @@ def settings_for(entities: int, triples: int, **choices: Unpack[Choices]) -> Set
         epochs=epochs,
         learning_rate=choices.get("learning_rate", learning_rate),
         n3_weight=0.005 if is_complex and loss == "softmax" else 0.0,
-        hide_known=not is_complex,
+        hide_known=choices.get("hide_known", not is_complex),
         seed=choices.get("seed", 0),
         # Threads in one block update it without locks, which is harmless only while they seldom meet on one.
         threads=choices.get("threads", min(os.cpu_count() or 1, 4, max(blocks, entities // _ENTITIES_A_THREAD))),

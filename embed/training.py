@@ -50,7 +50,7 @@ def train(splits: Splits, settings: Settings) -> Trained:
     with (
         threadpool_limits(1),
         ThreadPoolExecutor(settings.threads) as pool,
-        tqdm(range(1, settings.epochs + 1), "Training vectors", unit=" epochs", delay=1, leave=False) as epochs,
+        tqdm(range(1, settings.epochs + 1), "Embedding", unit=" epochs", delay=1, mininterval=1, leave=False) as epochs,
     ):
         for epoch in epochs:
             started = time.perf_counter()

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from llmkg.embed import kernels
 from llmkg.embed.evaluation import Vectors, filtered_ranks, metrics, rank_answers, rank_test_split
+from llmkg.embed.objective import gradients
 from llmkg.embed.sampling import Sampler, inclusion_chances
 from llmkg.embed.settings import settings_for
 from llmkg.embed.training import train
@@ -130,6 +131,26 @@ def test_no_true_answer_is_a_negative_and_every_question_is_asked(folder):
         assert np.array_equal(
             row, np.logical_or(walked_back, [(anchor, relation, each) in facts for each in candidates])
         )
+
+
+@pytest.mark.parametrize("choices", [{"norm": 1}, {"norm": 2}, {"model": "complex"}, {"model": "rotate"}], ids=str)
+def test_the_gradient_is_the_slope_of_the_loss(folder, choices):
+    """This needs no torch, unlike the exact comparison with autograd."""
+    splits, random = read_splits(folder), np.random.default_rng(0)
+    settings = replace(settings_of(splits, dim=8, negatives=16, **choices), n3_weight=0)
+    sampler = Sampler(splits.both_ways(splits.train), 144, settings, random)
+    batch = sampler.batch(sampler.shuffle(random)[0], random)
+    entities, relations = (random.standard_normal((count, 8), np.float32) for count in (144, 10))
+    found = gradients(entities, relations, batch, settings)
+    d_entities, d_relations = np.zeros_like(entities), np.zeros_like(relations)
+    np.add.at(d_entities, found.entity_ids, found.entities)
+    np.add.at(d_relations, found.relation_ids, found.relations)
+    above, below = (
+        gradients(entities + step * d_entities, relations + step * d_relations, batch, settings).mean_loss
+        for step in (1e-4, -1e-4)
+    )
+    slope = (above - below) * settings.batch_size / 2e-4
+    assert slope == pytest.approx((d_entities**2).sum() + (d_relations**2).sum(), rel=0.02)
 
 
 def test_adagrad_adds_up_a_repeated_row_before_its_step():

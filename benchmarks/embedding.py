@@ -3,14 +3,14 @@
     pip install '.[bench]'
     python benchmarks/embedding.py DIR
 
-DIR holds `train`, `valid` and `test` .tsv[.gz]. Every run is TransE at the same dimension and number of negatives,
-with reciprocal relations and Adagrad. A pair is one question scored against one answer, true or false.
+DIR holds `train`, `valid` and `test` .tsv[.gz]. Each row compares TransE at the same dimension (256), negatives (32
+unless stated) and loss. A pair is one question scored against one answer, true or false.
 """
 
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -34,7 +34,7 @@ DIM, NEGATIVES = 256, 32
 PYKEEN_BATCH_SIZES = (64, 256, 1024, 4096)
 PYKEEN_EVALUATION_BATCH_SIZES = (1, 4, 16)
 PYKEEN_QUESTIONS = 12_288
-LOOP_TRIPLES = 1000
+LOOP_PAIRS = 300_000
 TEST_TRIPLES = 300
 
 
@@ -72,13 +72,13 @@ def pykeen_rate(splits: Splits, loss: str, norm: int, batch_size: int) -> float:
     return len(questions) * (1 + NEGATIVES) / seconds
 
 
-def numpy_loop_rate(splits: Splits) -> float:
+def numpy_loop_rate(splits: Splits, negatives: int) -> float:
     """The textbook loop: L1, the hinge, and a corrupted head or tail, one pair at a time."""
     random = np.random.default_rng(0)
     entities = random.uniform(-0.1, 0.1, (len(splits.entities), DIM)).astype(np.float32)
     relations = random.uniform(-0.1, 0.1, (len(splits.relations), DIM)).astype(np.float32)
-    triples = random.permutation(splits.train)[:LOOP_TRIPLES].tolist()
-    rivals = random.integers(len(entities), size=(len(triples), NEGATIVES)).tolist()
+    triples = random.permutation(splits.train)[: LOOP_PAIRS // negatives].tolist()
+    rivals = random.integers(len(entities), size=(len(triples), negatives)).tolist()
     started = time.perf_counter()
     for (head, relation, tail), others in zip(triples, rivals, strict=True):
         true_gap = entities[head] + relations[relation] - entities[tail]
@@ -96,32 +96,43 @@ def numpy_loop_rate(splits: Splits) -> float:
         entities[head] -= step
         relations[relation] -= step
         entities[tail] += step
-    return len(triples) * (1 + NEGATIVES) / (time.perf_counter() - started)
+    return len(triples) * (1 + negatives) / (time.perf_counter() - started)
 
 
-def compare_training(splits: Splits, threads: int) -> list[dict[str, object]]:
-    whole = replace(splits, valid=splits.valid[:0])
-    common = {"dim": DIM, "negatives": NEGATIVES, "near_negatives": 0, "epochs": 1, "threads": threads}
-    loop_rate, rows = numpy_loop_rate(splits), []
-    for loss, norm in (("softmax", 1), ("softmax", 2), ("margin", 1)):
+def our_rate(splits: Splits, **choices: Any) -> float:
+    """One whole epoch."""
+    settings = settings_for(len(splits.entities), len(splits.train), dim=DIM, near_negatives=0, epochs=1, **choices)
+    return train(replace(splits, valid=splits.valid[:0]), settings).pairs_per_second
+
+
+def compare_with_pykeen(splits: Splits, threads: int) -> Iterator[dict[str, object]]:
+    for loss, norm in (("softmax", 2), ("softmax", 1), ("margin", 1)):
         rates = {size: pykeen_rate(splits, loss, norm, size) for size in PYKEEN_BATCH_SIZES}
         best = max(rates, key=rates.__getitem__)
         for shared_by in (256, 1):
-            sizes = len(splits.entities), len(splits.train)
-            ours = train(whole, settings_for(*sizes, loss=loss, norm=norm, shared_by=shared_by, **common))
-            rows.append(
-                {
-                    "training": f"{loss} L{norm}",
-                    "negatives_shared_by": shared_by,
-                    "pairs_per_second": round(ours.pairs_per_second),
-                    "pykeen": round(rates[best]),
-                    "its_batch": best,
-                    "times_pykeen": round(ours.pairs_per_second / rates[best], 1),
-                    "numpy_loop": round(loop_rate),
-                    "times_loop": round(ours.pairs_per_second / loop_rate, 1),
-                }
-            )
-    return rows
+            ours = our_rate(splits, loss=loss, norm=norm, negatives=NEGATIVES, shared_by=shared_by, threads=threads)
+            yield {
+                "training": f"{loss} L{norm}",
+                "negatives_shared_by": shared_by,
+                "pairs_per_second": round(ours),
+                "pykeen": round(rates[best]),
+                "its_batch": best,
+                "times_pykeen": round(ours / rates[best], 1),
+            }
+
+
+def compare_with_loop(splits: Splits, threads: int) -> Iterator[dict[str, object]]:
+    for negatives, shared_by in ((NEGATIVES, 1), (NEGATIVES, 256), (256, 256)):
+        loop = numpy_loop_rate(splits, negatives)
+        ours = our_rate(splits, loss="margin", norm=1, negatives=negatives, shared_by=shared_by, threads=threads)
+        yield {
+            "training": "margin L1",
+            "negatives": negatives,
+            "shared_by": shared_by,
+            "pairs_per_second": round(ours),
+            "numpy_loop": round(loop),
+            "times_loop": round(ours / loop, 1),
+        }
 
 
 def pykeen_metrics(vectors: Vectors, splits: Splits, batch_size: int) -> tuple[dict[str, float], float]:
@@ -171,7 +182,8 @@ def main(folder: Path, threads: int) -> None:
     logging.disable(logging.WARNING)
     torch.set_num_threads(threads)
     splits = read_splits(folder)
-    print_rows(compare_training(splits, threads), "table")
+    print_rows(compare_with_pykeen(splits, threads), "table")
+    print_rows(compare_with_loop(splits, threads), "table")
     print_rows([compare_evaluation(splits, threads, norm) for norm in (1, 2)], "table")
 
 

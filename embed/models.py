@@ -71,7 +71,6 @@ MODELS: dict[str, Model] = {"transe": TransE(), "complex": ComplEx(), "rotate": 
 
 def paired_scores(metric: Metric, queries: Floats, answers: Floats) -> Floats:
     """The score of each answer for the query beside it; higher is likelier."""
-    scores: Floats
     if metric == "dot":
         scores = np.vecdot(queries, answers)
     elif metric == "l1":
@@ -79,7 +78,7 @@ def paired_scores(metric: Metric, queries: Floats, answers: Floats) -> Floats:
     else:
         gaps = queries - answers
         scores = -np.sqrt(np.vecdot(gaps, gaps))
-    return scores
+    return np.asarray(scores, np.float32)
 
 
 def _complex(vectors: Floats) -> NDArray[np.complex64]:
@@ -87,8 +86,7 @@ def _complex(vectors: Floats) -> NDArray[np.complex64]:
 
 
 def _real(vectors: NDArray[np.complexfloating]) -> Floats:
-    parts: Floats = vectors.view(np.float32)
-    return parts
+    return vectors.view(np.float32)
 
 
 def moduli(vectors: Floats) -> Floats:

@@ -25,16 +25,11 @@ from llmkg.graph.connection import Graph
 
 LLMKG = str(Path(sys.executable).with_name("llmkg"))
 ADDED_PAPER = "2302.13971.pdf"  # LLaMA, which compares itself with the most cited models
-RETURN_ONE = (
-    "import os, neo4j\n"
-    "with neo4j.GraphDatabase.driver(os.environ['URI'], auth=('neo4j', os.environ['PASSWORD'])) as driver:\n"
-    "    driver.execute_query('RETURN 1', database_='neo4j')"
-)
 QUICK = [
     ["--help"],
     ["show", "Llama 2"],
     ["show", "llama-v2 70b"],
-    ["query", "descendants", "-p", "name=Vicuna"],
+    ["query", "descendants", "-p", "model=Vicuna"],
     ["query", "--cypher", "RETURN 1"],
     ["licence", "Vicuna"],
     ["similar", "Llama 2"],
@@ -58,12 +53,10 @@ class Run(NamedTuple):
     output: str
 
 
-def run(command: list[str], folder: Path, watch_memory: bool = False, **environment: str) -> Run:
+def run(command: list[str], folder: Path, watch_memory: bool = False) -> Run:
     peak, started = 0, time.perf_counter()
     with (folder / "output").open("w+") as output:
-        process = subprocess.Popen(
-            command, cwd=folder, env=os.environ | environment, stdout=output, stderr=subprocess.DEVNULL
-        )
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.DEVNULL)
         while watch_memory and process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 client = psutil.Process(process.pid)
@@ -71,8 +64,7 @@ def run(command: list[str], folder: Path, watch_memory: bool = False, **environm
             time.sleep(0.25)
         status = process.wait()
         seconds = time.perf_counter() - started
-        # The real catalogues hold a file that llmkg rightly refuses.
-        assert status == 0 or (status == 1 and watch_memory), f"{command} ended with {status}"
+        assert status == 0, f"{command} ended with {status}"
         output.seek(0)
         return Run(seconds, peak / 1e6, output.read(10_000))
 
@@ -91,11 +83,7 @@ def measure(graph: Graph, inputs: list[Path], paper: Path, folder: Path) -> dict
     rounds = [(llmkg("sources", "remove", paper).seconds, llmkg("ingest", "files", paper).seconds) for _ in range(3)]
     figures["remove one paper, s"], figures["add one paper, s"] = map(median, zip(*rounds, strict=True))
 
-    server = {"URI": graph.address.uri, "PASSWORD": graph.address.password}
-    quick = {"import click": [sys.executable, "-c", "import click"], "RETURN 1": [sys.executable, "-c", RETURN_ONE]}
-    quick |= {" ".join(arguments): [LLMKG, *arguments] for arguments in QUICK}
-    times = [[run(command, folder, **server).seconds for command in quick.values()] for _ in range(9)]
-    figures |= {f"{name}, s": median(column) for name, column in zip(quick, zip(*times, strict=True), strict=True)}
+    figures |= {f"{' '.join(arguments)}, s": median(llmkg(*arguments).seconds for _ in range(3)) for arguments in QUICK}
     figures |= {f"{' '.join(arguments)}, s": llmkg(*arguments).seconds for arguments in SLOW}
     figures["disk, MB"] = sum(path.stat().st_size for path in Path(os.environ["LLMKG_HOME"]).rglob("*")) / 1e6
     return figures

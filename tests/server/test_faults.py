@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -130,6 +131,29 @@ def test_backup_and_restore_keep_corrections_and_vectors_and_never_overwrite_una
     assert home.ready_server().ports == ports
     with connect() as graph:
         assert (everything(graph), graph.read(vectors), llmkg("fix", "list").stdout) == saved
+
+
+def test_a_backup_in_format_1_opens_whole_and_takes_new_writes(home, llmkg):
+    """The fixture stands for what users have stored: never make it again."""
+
+    def statements(export):
+        return {
+            (entity["name"], fact["predicate"], fact["value"], fact["status"], evidence["source"], evidence["quote"])
+            for entity in map(json.loads, export.splitlines())
+            for fact in entity["facts"]
+            for evidence in fact["evidence"]
+        }
+
+    fixture = Path(__file__).with_name("format1")
+    expected = statements((fixture / "export.jsonl").read_text())
+    assert llmkg("db", "restore", fixture / "graph.dump", "--force").exit_code == 0
+    assert statements(llmkg("export").stdout) == expected
+    assert "merge Raven into Wren" in llmkg("fix", "list").stdout
+    assert "Corvid-7B" in llmkg("similar", "Corvid").stdout
+    with connect() as graph:
+        load(graph, HERON)
+        Writer(graph).remove(HERON.document.uri)
+    assert statements(llmkg("export").stdout) == expected
 
 
 def test_backup_refuses_to_stand_in_for_another_server(llmkg, tmp_path):

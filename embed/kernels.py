@@ -11,6 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from llmkg.embed.models import Floats, Ids
+from llmkg.graph.server.home import cache_folder
+
+# By default the cache is inside the package, where it outlives an uninstall and hides the next editable install.
+numba.config.CACHE_DIR = str(cache_folder() / "kernels")  # type: ignore[attr-defined]
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _ZERO = np.float32(0)

@@ -101,3 +101,10 @@ class Home:
         if command[-3:] != self._arguments:
             return None
         return Server(process, Ports(*map(int, command[-5].partition("=")[2].split(","))))
+
+
+def cache_folder() -> Path:
+    """What all of a user's homes share, and may be deleted."""
+    from platformdirs import user_cache_dir  # slow to import, and seldom needed
+
+    return Path(os.environ.get("LLMKG_CACHE") or user_cache_dir("llmkg")).expanduser().resolve()

@@ -8,13 +8,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
 import requests
 from filelock import FileLock
 from requests.adapters import HTTPAdapter
 from tqdm import tqdm
 from urllib3.util import Retry
 
+from llmkg.graph.server.home import cache_folder
 from llmkg.schema.errors import LlmkgError
 
 from jgo.constants import MAVEN_CENTRAL_URL as _MAVEN_CENTRAL
@@ -44,8 +44,7 @@ def pinned_jars() -> list[Jar]:
 
 def install(jars: list[Jar]) -> Path:
     """The folder that holds exactly these jars, after fetching any that is missing or damaged."""
-    cache = Path(os.environ.get("LLMKG_CACHE") or platformdirs.user_cache_dir("llmkg")).expanduser().resolve()
-    folder = cache / f"neo4j-{hashlib.sha256(''.join(jar.sha256 for jar in jars).encode()).hexdigest()[:12]}"
+    folder = cache_folder() / f"neo4j-{hashlib.sha256(''.join(jar.sha256 for jar in jars).encode()).hexdigest()[:12]}"
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "install.lock"):
         if missing := [jar for jar in jars if not _is_intact(folder / jar.file_name, jar)]:

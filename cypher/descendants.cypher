@@ -3,7 +3,8 @@
 // `has_its_weights` is false where each way leads through a teacher or a borrowed design.
 // :param model => "Llama 2"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (family:Entity {llmkg_id: alias.entity}) WHERE 'Model' IN labels(family)
+USING INDEX SEEK alias:Alias(text)
+MATCH (family:Entity {llmkg_id: alias.entity}) USING INDEX SEEK family:Entity(llmkg_id) WHERE 'Model' IN labels(family)
 WITH family ORDER BY family.name <> $model, family.llmkg_id LIMIT 1
 MATCH (family)<-[:VARIANT_OF*0..]-(model:Model) WHERE model.llmkg_id IS NOT NULL
 MATCH path = (model)<-[:BASED_ON]-()

@@ -3,7 +3,8 @@
 // that take its weights, up to 30. Double-click a node for more.
 // :param model => "Llama 2"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (family:Entity {llmkg_id: alias.entity}) WHERE 'Model' IN labels(family)
+USING INDEX SEEK alias:Alias(text)
+MATCH (family:Entity {llmkg_id: alias.entity}) USING INDEX SEEK family:Entity(llmkg_id) WHERE 'Model' IN labels(family)
 WITH family ORDER BY family.name <> $model, family.llmkg_id LIMIT 1
 CALL (family) {
     MATCH path = (family)-[:DEVELOPED_BY|LICENSED_UNDER|BASED_ON|SUCCEEDS|INTRODUCED_IN]->() RETURN path

@@ -2,7 +2,8 @@
 // An organization with its owner, labs and founders, and its 30 newest model families.
 // :param organization => "OpenAI"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($organization), ' ', ''), '-', ''), '_', '')})
-MATCH (organization:Entity {llmkg_id: alias.entity}) WHERE 'Organization' IN labels(organization)
+USING INDEX SEEK alias:Alias(text)
+MATCH (organization:Entity {llmkg_id: alias.entity}) USING INDEX SEEK organization:Entity(llmkg_id) WHERE 'Organization' IN labels(organization)
 WITH organization ORDER BY organization.name <> $organization, organization.llmkg_id LIMIT 1
 CALL (organization) {
     MATCH path = (organization)-[:PART_OF|FOUNDED_BY|LOCATED_IN]-() RETURN path

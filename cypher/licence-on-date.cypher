@@ -4,7 +4,8 @@
 // :param model => "Llama 2"
 // :param day => "2027-01-02"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (family:Entity {llmkg_id: alias.entity}) WHERE 'Model' IN labels(family)
+USING INDEX SEEK alias:Alias(text)
+MATCH (family:Entity {llmkg_id: alias.entity}) USING INDEX SEEK family:Entity(llmkg_id) WHERE 'Model' IN labels(family)
 WITH family ORDER BY family.name <> $model, family.llmkg_id LIMIT 1
 MATCH (family)<-[:VARIANT_OF*0..]-(model:Model) WHERE model.llmkg_id IS NOT NULL
 WITH collect(model) AS models, collect(model.llmkg_id) AS ids

@@ -2,7 +2,8 @@
 // The licence of the weights beside any that covers the code alone. An empty cell is unknown.
 // :param model => "Llama 2"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (family:Entity {llmkg_id: alias.entity}) WHERE 'Model' IN labels(family)
+USING INDEX SEEK alias:Alias(text)
+MATCH (family:Entity {llmkg_id: alias.entity}) USING INDEX SEEK family:Entity(llmkg_id) WHERE 'Model' IN labels(family)
 WITH family ORDER BY family.name <> $model, family.llmkg_id LIMIT 1
 MATCH (family)<-[:VARIANT_OF*0..]-(model:Model) WHERE model.llmkg_id IS NOT NULL
 RETURN model.name AS model,

@@ -2,7 +2,8 @@
 // Those with a paper in the graph come first, then the newest.
 // :param task => "code generation"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($task), ' ', ''), '-', ''), '_', '')})
-MATCH (task:Entity {llmkg_id: alias.entity}) WHERE 'Task' IN labels(task)
+USING INDEX SEEK alias:Alias(text)
+MATCH (task:Entity {llmkg_id: alias.entity}) USING INDEX SEEK task:Entity(llmkg_id) WHERE 'Task' IN labels(task)
 WITH task ORDER BY task.name <> $task, task.llmkg_id LIMIT 1
 MATCH (task)<-[:USED_FOR]-(model:Model) WHERE model.llmkg_id IS NOT NULL
 WITH model, COLLECT { MATCH (model)-[:INTRODUCED_IN]->(paper) RETURN paper ORDER BY paper.uri } AS papers

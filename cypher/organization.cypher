@@ -2,7 +2,8 @@
 // Its founders, founding date and place, its owners from the nearest up, and its own labs.
 // :param organization => "OpenAI"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($organization), ' ', ''), '-', ''), '_', '')})
-MATCH (organization:Entity {llmkg_id: alias.entity}) WHERE 'Organization' IN labels(organization)
+USING INDEX SEEK alias:Alias(text)
+MATCH (organization:Entity {llmkg_id: alias.entity}) USING INDEX SEEK organization:Entity(llmkg_id) WHERE 'Organization' IN labels(organization)
 WITH organization ORDER BY organization.name <> $organization, organization.llmkg_id LIMIT 1
 RETURN organization.name AS organization,
     left(toString(organization.founded), CASE organization.founded_precision WHEN 'year' THEN 4 WHEN 'month' THEN 7 ELSE 10 END) AS founded,

@@ -4,7 +4,8 @@
 // :param model => "Llama 2"
 // :param relation => "developed_by"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (model:Entity {llmkg_id: alias.entity})
+USING INDEX SEEK alias:Alias(text)
+MATCH (model:Entity {llmkg_id: alias.entity}) USING INDEX SEEK model:Entity(llmkg_id)
 MATCH (vectors:VectorSet {llmkg_id: 'vectors'}), (relation:RelationVector {llmkg_id: toLower($relation)})
 WHERE model.embedding IS NOT NULL AND model.llmkg_id STARTS WITH relation.head_kind + ':'
 WITH model, vectors, relation, model.embedding AS h, relation.forward AS r, range(0, vectors.dim - 1) AS axes

@@ -2,7 +2,8 @@
 // Its models and those of its labs and subsidiaries, oldest first; those with no known date come last.
 // :param organization => "OpenAI"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($organization), ' ', ''), '-', ''), '_', '')})
-MATCH (organization:Entity {llmkg_id: alias.entity}) WHERE 'Organization' IN labels(organization)
+USING INDEX SEEK alias:Alias(text)
+MATCH (organization:Entity {llmkg_id: alias.entity}) USING INDEX SEEK organization:Entity(llmkg_id) WHERE 'Organization' IN labels(organization)
 WITH organization ORDER BY organization.name <> $organization, organization.llmkg_id LIMIT 1
 MATCH (organization)<-[:PART_OF*0..]-(lab)<-[:DEVELOPED_BY]-(model:Model)
 WHERE model.llmkg_id IS NOT NULL

@@ -2,7 +2,8 @@
 // The ten nearest models by the cosine of their vectors, with the neighbours that they share. Run `llmkg embed` first.
 // :param model => "Llama 2"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (model:Entity {llmkg_id: alias.entity})
+USING INDEX SEEK alias:Alias(text)
+MATCH (model:Entity {llmkg_id: alias.entity}) USING INDEX SEEK model:Entity(llmkg_id)
 WHERE model:Model AND model.embedding IS NOT NULL
 MATCH (other:Model)
 WHERE other.llmkg_id IS NOT NULL AND other.embedding IS NOT NULL AND other <> model

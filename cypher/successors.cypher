@@ -2,7 +2,8 @@
 // Its successors and theirs, nearest first. A variant is also replaced by its family's successor.
 // :param model => "Llama 2"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($model), ' ', ''), '-', ''), '_', '')})
-MATCH (asked:Entity {llmkg_id: alias.entity}) WHERE 'Model' IN labels(asked)
+USING INDEX SEEK alias:Alias(text)
+MATCH (asked:Entity {llmkg_id: alias.entity}) USING INDEX SEEK asked:Entity(llmkg_id) WHERE 'Model' IN labels(asked)
 WITH asked ORDER BY asked.name <> $model, asked.llmkg_id LIMIT 1
 CALL (asked) {
     MATCH (asked)<-[:VARIANT_OF*0..]-(model) RETURN model

@@ -2,7 +2,8 @@
 // Directly, as a variant of a family that was, or through the weights of a base.
 // :param dataset => "The Pile"
 MATCH (alias:Alias {text: replace(replace(replace(toLower($dataset), ' ', ''), '-', ''), '_', '')})
-MATCH (dataset:Entity {llmkg_id: alias.entity}) WHERE 'Dataset' IN labels(dataset)
+USING INDEX SEEK alias:Alias(text)
+MATCH (dataset:Entity {llmkg_id: alias.entity}) USING INDEX SEEK dataset:Entity(llmkg_id) WHERE 'Dataset' IN labels(dataset)
 WITH dataset ORDER BY dataset.name <> $dataset, dataset.llmkg_id LIMIT 1
 MATCH (dataset)<-[:TRAINED_ON]-(first)
 MATCH path = (first) (()<-[step:BASED_ON|VARIANT_OF]-(child)

@@ -105,6 +105,4 @@ class Home:
 
 def cache_folder() -> Path:
     """What all of a user's homes share, and may be deleted."""
-    from platformdirs import user_cache_dir  # slow to import, and seldom needed
-
-    return Path(os.environ.get("LLMKG_CACHE") or user_cache_dir("llmkg")).expanduser().resolve()
+    return Path(os.environ.get("LLMKG_CACHE") or platformdirs.user_cache_dir("llmkg")).expanduser().resolve()

@@ -23,7 +23,7 @@ WITH DISTINCT model
 RETURN model.llmkg_id,
     [(model)-[link:BASED_ON]->(base) WHERE base.llmkg_id IS NOT NULL | [base.llmkg_id, link.kind]],
     head([(model)-[:VARIANT_OF]->(family) | family.llmkg_id]),
-    COLLECT { MATCH (fact:Fact {subject: model.llmkg_id}) USING INDEX fact:Fact(subject)
+    COLLECT { MATCH (fact:Fact {subject: model.llmkg_id}) USING INDEX SEEK fact:Fact(subject)
               WHERE fact.predicate = 'commercial_use' AND (fact.status = 'accepted' OR fact.overruled)
               RETURN properties(fact) },
     model.name

@@ -30,7 +30,9 @@ def unwind(transaction: ManagedTransaction, query: str, rows: Collection[Any]) -
 
 
 def match(variable: str, node_class: NodeClass, identifier: str) -> str:
-    return f"MATCH ({variable}:{_keyed_label(node_class)} {{llmkg_id: {identifier}}})"
+    """With a hint, since a plan made from an almost empty graph's statistics may scan."""
+    node = f"{variable}:{_keyed_label(node_class)}"
+    return f"MATCH ({node} {{llmkg_id: {identifier}}}) USING INDEX SEEK {node}(llmkg_id)"
 
 
 def create(transaction: ManagedTransaction, node_class: NodeClass, rows: Collection[Row]) -> None:

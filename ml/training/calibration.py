@@ -7,10 +7,9 @@ from llmkg.ml.extractor import accept
 from llmkg.ml.labels import Labels
 from llmkg.ml.scoring import ALL_ENTITIES, ALL_RELATIONS, Score, score
 
-EVEN = 0.5
-
 _GRID = [step / 20 for step in range(6, 20)]
 _POOLED_SUPPORT = 100
+_NOISE = 0.01
 
 
 def calibrate(
@@ -25,7 +24,9 @@ def calibrate(
         }
         for label in group:
             merits = {level: _merit(table.get(label), table[total], cost) for level, table in tables.items()}
-            thresholds[label] = max(_GRID, key=lambda level: (merits[level], -abs(level - EVEN)))
+            # The curves are flat on top, where their highest point is chance: take the middle of the flat part.
+            good = [level for level in _GRID if merits[level] >= (1 - _NOISE) * max(merits.values())]
+            thresholds[label] = good[len(good) // 2]
     return thresholds
 
 

@@ -15,7 +15,7 @@ from llmkg.ml.annotation import Annotation
 from llmkg.ml.extractor import Extractor
 from llmkg.ml.model_files import RELATER, TAGGER, TOKENIZER, Manifest, digest_of
 from llmkg.ml.pairs import ROLES
-from llmkg.ml.training.calibration import EVEN, calibrate
+from llmkg.ml.training.calibration import calibrate
 from llmkg.ml.training.settings import Settings
 from llmkg.ml.training.trainer import Trained
 
@@ -45,7 +45,7 @@ def export(trained: Trained, held_out: Sequence[Annotation], settings: Settings,
     trained.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     crf = (network.crf.start_transitions, network.crf.transitions, network.crf.end_transitions)
     start, transitions, end = (scores.double().round(decimals=3).tolist() for scores in crf)
-    thresholds = dict.fromkeys((*labels.types, *labels.relations), EVEN)
+    thresholds = dict.fromkeys((*labels.types, *labels.relations), 0.5)
     manifest = Manifest(settings.encoder, labels, start, transitions, end, thresholds, digest_of(folder, labels))
     manifest.write(folder)
     extractor = Extractor(folder, settings.threads)

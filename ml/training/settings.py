@@ -19,7 +19,7 @@ class Settings:
     seed: int = 0
     start_from: Path | None = None
     # These do not shape the weights, so a run may resume with others.
-    false_cost: float = field(default=2.0, repr=False)
+    false_cost: float = field(default=3.0, repr=False)
     threads: int = field(default=1, repr=False)
 
 

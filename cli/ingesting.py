@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from llmkg.cli.extract import model_option
 from llmkg.cli.output import note, print_record
 
 if TYPE_CHECKING:
@@ -17,12 +18,7 @@ def extraction_options(command: Callable[..., None]) -> Callable[..., None]:
     """Passes the command `options: ExtractionOptions`."""
 
     @click.option("--workers", type=click.IntRange(1), help="Extraction processes.  [default: one a core]")
-    @click.option(
-        "--model",
-        "model_dir",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="An extraction model from `llmkg train`, in place of the shipped one.",
-    )
+    @model_option
     @click.option("--cluster", metavar="ADDRESS", help="Extract on the workers of this Dask scheduler.")
     @wraps(command)
     def with_options(

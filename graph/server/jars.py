@@ -17,7 +17,6 @@ from urllib3.util import Retry
 from llmkg.graph.server.home import cache_folder
 from llmkg.schema.errors import LlmkgError
 
-from jgo.constants import MAVEN_CENTRAL_URL as _MAVEN_CENTRAL
 _PARALLEL_DOWNLOADS = 8
 
 
@@ -70,7 +69,9 @@ def _download_all(jars: list[Jar], folder: Path) -> None:
 
 
 def _download(session: requests.Session, folder: Path, jar: Jar) -> int:
-    repository = os.environ.get("LLMKG_MAVEN_URL", _MAVEN_CENTRAL).rstrip("/")
+    from jgo.constants import MAVEN_CENTRAL_URL  # slow to import, and seldom needed
+
+    repository = os.environ.get("LLMKG_MAVEN_URL", MAVEN_CENTRAL_URL).rstrip("/")
     unfinished = folder / f"{jar.file_name}.part"
     try:
         with session.get(f"{repository}/{jar.repository_path}", stream=True, timeout=(10, 60)) as reply:

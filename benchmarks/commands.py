@@ -71,7 +71,9 @@ def run(command: list[str], folder: Path, watch_memory: bool = False) -> Run:
 
 def measure(graph: Graph, inputs: list[Path], paper: Path, folder: Path) -> dict[str, float]:
     def llmkg(*arguments: object, watch_memory: bool = False) -> Run:
-        return run([LLMKG, *map(str, arguments)], folder, watch_memory)
+        done = run([LLMKG, *map(str, arguments)], folder, watch_memory)
+        click.echo(f"{arguments[0]}: {done.seconds:.2f} s", err=True)
+        return done
 
     figures = {}
     ingested = llmkg("ingest", "files", *inputs, "--format", "json", watch_memory=True)

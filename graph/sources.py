@@ -6,8 +6,8 @@ from typing import Any
 from llmkg.graph.claim_rows import filed_from
 from llmkg.graph.connection import Graph
 from llmkg.graph.facts.filing import BY_NAME, claim_id_prefix
-from llmkg.graph.source_rows import document_from, revision_from
-from llmkg.schema.values import Claim, Document, Revision
+from llmkg.graph.source_rows import document_from
+from llmkg.schema.values import Claim, Document
 
 PROSE_KINDS = ("paper", "abstract", "card", "web", "wikipedia", "text")
 _DOCUMENTS_A_READ = 100
@@ -21,13 +21,6 @@ def list_sources(graph: Graph) -> list[dict[str, Any]]:
             duration.inDays(source.retrieved, datetime()).days AS age_days
         ORDER BY uri
     """)
-
-
-def known_revisions(graph: Graph, ids: Collection[str]) -> dict[str, Revision]:
-    query = (
-        "MATCH (source:Source) WHERE source.llmkg_id IN $ids RETURN source.llmkg_id AS id, source.revision AS revision"
-    )
-    return {row["id"]: revision_from(row["revision"]) for row in graph.read(query, ids=list(ids))}
 
 
 def uris_with_fingerprint(graph: Graph, file_uri: str, fingerprint: str) -> set[str]:
